@@ -1,0 +1,21 @@
+"""The choices a user can make about an analysis."""
+
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from hogtrack.result import Handedness, View
+
+Method = Literal["default", "paper"]
+
+
+class Options(msgspec.Struct, frozen=True, kw_only=True):
+    """Settings of a Tracker. Whatever is left at None is found automatically."""
+
+    method: Method = "default"
+    models: Path | None = None  # a folder of the user's own models
+    view: View | None = None
+    handedness: Handedness | None = None
+    golfer: tuple[float, float] | None = None  # follow only the golfer nearest this pixel
+    lag: float = 0.2  # seconds by which live points trail the newest frame

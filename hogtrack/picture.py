@@ -1,0 +1,106 @@
+"""A frame as the tracker takes it, and the cutting of scaled YUV regions out of it."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from hogtrack import _kernels
+
+Bytes = NDArray[np.uint8]
+Layout = Literal["bgr", "rgb", "yuv", "i420", "nv12"]
+
+_NO_COLOUR = np.full((1, 1), 128, np.uint8)
+_LEVELS = np.arange(256)
+# The models work in video range, as most cameras deliver it.
+_LIMIT_LUMA = np.rint(16 + _LEVELS * 219 / 255).astype(np.uint8)
+_LIMIT_CHROMA = np.rint(128 + (_LEVELS - 128) * 224 / 255).astype(np.uint8)
+
+
+class Region(NamedTuple):
+    """A rectangle in a picture's pixels. It may reach past the edges, which are then repeated."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    """Upright 8-bit YUV planes with any strides, so a turned or mirrored view needs no copy.
+
+    `u` and `v` cover the same area as `y` at any resolution. `pixel_aspect` is a pixel's width over
+    its height.
+    """
+
+    y: Bytes
+    u: Bytes
+    v: Bytes
+    full_range: bool = False
+    pixel_aspect: float = 1.0
+
+    @property
+    def width(self) -> int:
+        return self.y.shape[1]
+
+    @property
+    def height(self) -> int:
+        return self.y.shape[0]
+
+    def luma(self, region: Region, shape: tuple[int, int]) -> Bytes:
+        """The region's brightness, averaged down (or interpolated up) to `shape`, in video range."""
+        return self._cut(self.y, region, shape, _LIMIT_LUMA)
+
+    def chroma(self, region: Region, shape: tuple[int, int]) -> tuple[Bytes, Bytes]:
+        """The region's U and V, each of `shape`."""
+        return self._cut(self.u, region, shape, _LIMIT_CHROMA), self._cut(self.v, region, shape, _LIMIT_CHROMA)
+
+    def _cut(self, plane: Bytes, region: Region, shape: tuple[int, int], limit: Bytes) -> Bytes:
+        across, down = plane.shape[1] / self.width, plane.shape[0] / self.height
+        out = np.empty(shape, np.uint8)
+        _kernels.resample(
+            plane, region.x * across, region.y * down, region.width * across, region.height * down, out
+        )
+        if self.full_range:
+            cv2.LUT(out, limit, out)
+        return out
+
+
+def as_picture(frame: Bytes | Picture, layout: Layout = "bgr") -> Picture:
+    """View an array as a Picture.
+
+    Arrays of shape (height, width, 3) are "bgr", "rgb" or "yuv". Those of two dimensions are grey,
+    unless `layout` is "i420" or "nv12", which have height * 3 / 2 rows.
+    """
+    if isinstance(frame, Picture):
+        return frame
+    if not isinstance(frame, np.ndarray) or frame.dtype != np.uint8 or frame.size == 0:
+        raise ValueError("a frame must be a non-empty array of uint8")
+    if layout in ("i420", "nv12"):
+        return _from_420(frame, layout)
+    if frame.ndim == 2:
+        return Picture(frame, _NO_COLOUR, _NO_COLOUR, full_range=True)
+    if frame.ndim != 3 or frame.shape[2] != 3 or layout not in ("bgr", "rgb", "yuv"):
+        raise ValueError(f"cannot read an array of shape {frame.shape} as a {layout} frame")
+    if layout == "yuv":
+        return Picture(frame[..., 0], frame[..., 1], frame[..., 2])
+    height, width = frame.shape[:2]
+    if height % 2 or width % 2:
+        frame = np.pad(frame, ((0, height % 2), (0, width % 2), (0, 0)), mode="edge")
+    code = cv2.COLOR_BGR2YUV_I420 if layout == "bgr" else cv2.COLOR_RGB2YUV_I420
+    even = _from_420(np.asarray(cv2.cvtColor(frame, code), np.uint8), "i420")
+    return Picture(even.y[:height, :width], even.u, even.v)
+
+
+def _from_420(frame: Bytes, layout: Layout) -> Picture:
+    if frame.ndim != 2 or frame.shape[0] % 3 or frame.shape[1] % 2:
+        raise ValueError(f"an {layout} frame has height * 3 / 2 rows and an even width, not {frame.shape}")
+    height = frame.shape[0] * 2 // 3
+    y, colour = frame[:height], frame[height:]
+    if layout == "nv12":
+        return Picture(y, colour[:, 0::2], colour[:, 1::2])
+    u, v = colour.reshape(2, height // 2, -1)
+    return Picture(y, u, v)

@@ -1,0 +1,112 @@
+"""What an analysis gives, and its form on disk (result.json)."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Literal, get_args
+
+import msgspec
+
+from hogtrack.errors import HogtrackError
+
+FORMAT = 1
+
+View = Literal["face-on", "down-the-line", "other"]
+Handedness = Literal["right", "left"]
+EventName = Literal[
+    "address", "toe_up", "mid_backswing", "top", "mid_downswing", "impact", "mid_follow_through", "finish"
+]
+EVENTS: tuple[EventName, ...] = get_args(EventName)
+JOINTS = (
+    "head",
+    *(
+        f"{side}_{joint}"
+        for joint in ("shoulder", "elbow", "wrist", "hip", "knee", "ankle")
+        for side in ("left", "right")
+    ),
+)
+
+
+class Point(msgspec.Struct):
+    """The hands or the club head, in pixels of the upright frame at its stored size."""
+
+    x: float
+    y: float
+    state: Literal["seen", "inferred"]
+    confidence: float
+
+
+class Joint(msgspec.Struct, omit_defaults=True):
+    """A body joint in pixels. Only imported 3D keypoints have a depth `z`."""
+
+    x: float
+    y: float
+    confidence: float
+    z: float | None = None
+
+
+class Event(msgspec.Struct):
+    """A swing event: the nearest frame, and the time, which may fall between frames."""
+
+    frame: int
+    time: float
+    confidence: float
+
+
+class Frame(msgspec.Struct):
+    """What is known of one frame. A point that is unknown or outside the picture is None."""
+
+    frame: int
+    time: float
+    hands: Point | None = None
+    club: Point | None = None
+    joints: dict[str, Joint | None] = {}
+
+
+class Swing(msgspec.Struct, kw_only=True):
+    """One swing, with every frame from a little before address to a little after the finish."""
+
+    view: View
+    handedness: Handedness
+    body: tuple[float, float, float, float]
+    golfer_height: float
+    pixel_aspect: float = 1.0  # a pixel's width over its height: multiply x by it before taking angles
+    events: dict[EventName, Event | None]
+    frames: list[Frame]
+
+
+class Video(msgspec.Struct):
+    """The video that was analysed: its upright size, and how many frames it shows."""
+
+    width: int
+    height: int
+    frames: int
+
+
+class Result(msgspec.Struct, kw_only=True):
+    """Every swing of one video. `reason` says why there is none."""
+
+    format: int = FORMAT
+    video: Video
+    swings: list[Swing]
+    reason: str | None = None
+    warnings: list[str] = []
+
+
+class _Header(msgspec.Struct):
+    format: int
+
+
+def load(path: str | PathLike[str]) -> Result:
+    """Read a result.json, given the file or its folder."""
+    file = Path(path)
+    if file.is_dir():
+        file /= "result.json"
+    try:
+        text = file.read_text(encoding="utf-8-sig")
+        if (found := msgspec.json.decode(text, type=_Header).format) != FORMAT:
+            raise HogtrackError(f"{file}: result format {found}, but this hogtrack reads format {FORMAT}")
+        return msgspec.json.decode(text, type=Result)
+    except OSError as error:
+        raise HogtrackError(f"{file}: {error.strerror}") from error
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise HogtrackError(f"{file}: not a hogtrack result ({error})") from error
