@@ -80,6 +80,12 @@ class Video(msgspec.Struct):
     width: int
     height: int
     frames: int
+    path: str | None = None  # absolute, at the time of the analysis
+    captured: str | None = None  # when it was filmed, in ISO 8601, if the file says
+    rotation: int = 0  # degrees clockwise that made it upright: its tag and `rotate` together
+    rotate: int = 0  # the part of `rotation` that the user asked for
+    start: float = 0.0  # the stretch that was analysed, in seconds
+    end: float | None = None
 
 
 class Result(msgspec.Struct, kw_only=True):
@@ -87,6 +93,8 @@ class Result(msgspec.Struct, kw_only=True):
 
     format: int = FORMAT
     video: Video
+    golfer: str | None = None  # a name, from the clip list or the clip's sub-folder
+    club: str | None = None
     swings: list[Swing]
     reason: str | None = None
     warnings: list[str] = []

@@ -1,0 +1,5 @@
+"""Video files in and out. Only this package imports PyAV, whose wheel bundles the GPL's x264."""
+
+from hogtrack.video.reader import VideoFile, read_pictures
+
+__all__ = ["VideoFile", "read_pictures"]
