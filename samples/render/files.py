@@ -1,0 +1,43 @@
+"""Clips on disk: a video with its labels, or a folder laid out like the corpus."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import av
+
+from .clip import HANDEDNESS, VIEWS, Clip, Options
+
+
+def write_clip(options: Options, video: Path, labels: Path, split: str = "val") -> None:
+    """Write one swing as H.264 video, and its labels as JSON."""
+    clip = Clip(options)
+    for path in video, labels:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    with av.open(str(video), "w", format="mp4", options={"movflags": "+faststart"}) as container:
+        # x264's output depends on its thread count.
+        stream = container.add_stream("libx264", rate=options.fps, options={"crf": "20", "threads": "1"})
+        stream.width, stream.height = options.size
+        stream.pix_fmt = "yuv420p"
+        for picture in clip.frames():
+            container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="rgb24")))
+        container.mux(stream.encode())
+    labels.write_text(json.dumps(clip.labels(video.stem, split), separators=(",", ":")) + "\n")
+
+
+def write_corpus(
+    folder: Path,
+    count: int,
+    options: Options,
+    views: tuple[str, ...] = VIEWS,
+    handedness: tuple[str, ...] = HANDEDNESS,
+) -> None:
+    """Write `count` swings with successive seeds to folder/clips and folder/labels.
+
+    Views and handedness take turns. Every fifth swing is in the `val` split, and the rest in `train`.
+    """
+    for index in range(count):
+        view, hand = views[index % len(views)], handedness[index // len(views) % len(handedness)]
+        varied = replace(options, seed=options.seed + index, view=view, handedness=hand)
+        name, split = f"r{varied.seed:03d}", "val" if index % 5 == 4 else "train"
+        write_clip(varied, folder / "clips" / f"{name}.mp4", folder / "labels" / f"{name}.json", split)
