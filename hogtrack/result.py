@@ -73,6 +73,12 @@ class Swing(msgspec.Struct, kw_only=True):
     events: dict[EventName, Event | None]
     frames: list[Frame]
 
+    @property
+    def quality(self) -> float:
+        """From 0 to 1: the mean confidence of hands and club, counting points that were not seen as 0."""
+        points = [point for frame in self.frames for point in (frame.hands, frame.club)]
+        return sum(p.confidence for p in points if p and p.state == "seen") / max(len(points), 1)
+
 
 class Video(msgspec.Struct):
     """The video that was analysed: its upright size, and how many frames it shows."""
