@@ -8,6 +8,9 @@ import av
 
 from .clip import HANDEDNESS, VIEWS, Clip, Options
 
+# With more threads, or with its macroblock tree, x264 gives different bytes for the same frames.
+ENCODER = {"crf": "20", "threads": "1", "mbtree": "0"}
+
 
 def write_clip(options: Options, video: Path, labels: Path, split: str = "val") -> None:
     """Write one swing as H.264 video, and its labels as JSON."""
@@ -15,8 +18,7 @@ def write_clip(options: Options, video: Path, labels: Path, split: str = "val") 
     for path in video, labels:
         path.parent.mkdir(parents=True, exist_ok=True)
     with av.open(str(video), "w", format="mp4", options={"movflags": "+faststart"}) as container:
-        # x264's output depends on its thread count.
-        stream = container.add_stream("libx264", rate=options.fps, options={"crf": "20", "threads": "1"})
+        stream = container.add_stream("libx264", rate=options.fps, options=ENCODER)
         stream.width, stream.height = options.size
         stream.pix_fmt = "yuv420p"
         for picture in clip.frames():

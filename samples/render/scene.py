@@ -63,6 +63,7 @@ class Scene:
         metre = self.camera.focal / distance
         base = horizon + self.camera.position[1] * metre
         width = self.camera.size[0]
+        dabs = min(70, int(metre**2) + 3)  # a bough only a few pixels wide needs few
 
         def dab(centre: Array, radius: float, colour: Array) -> None:
             tint = (colour + haze * (linear((190, 205, 222)) - colour)).tolist()
@@ -81,7 +82,7 @@ class Scene:
                 spread = 0.36 * np.sqrt(1.1 - bough[1] ** 2)
                 centre = np.array([x + bough[0] * spread * height, base - (0.52 + 0.42 * bough[1]) * height])
                 dab(centre, 0.06 * height / metre, 0.35 * leaves)
-                for offset in rng.normal(size=(70, 2)).clip(-2, 2):
+                for offset in rng.normal(size=(dabs, 2)).clip(-2, 2):
                     light = np.exp(0.3 * bough[1] - 0.42 * offset[1] + rng.normal(0, 0.25))
                     dab(
                         centre + offset * (0.06 * height, 0.045 * height),
