@@ -18,4 +18,6 @@ class Options(msgspec.Struct, frozen=True, kw_only=True):
     view: View | None = None
     handedness: Handedness | None = None
     golfer: tuple[float, float] | None = None  # follow only the golfer nearest this pixel
+    height: float | None = None  # the golfer's height in metres
+    slowmo: float | None = None  # how many times slower than life the video plays
     lag: float = 0.2  # seconds by which live points trail the newest frame
