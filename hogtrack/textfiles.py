@@ -102,7 +102,7 @@ def read_table(path: Path, key_columns: Collection[str]) -> list[Row]:
     for line, cells in records:
         if any(cells[len(header) :]):
             raise HogtrackError(
-                f"{path}, line {line}: more cells than columns; put quotes round a cell that holds {delimiter!r}"
+                f"{path}, line {line}: more cells than columns; quote cells that hold {delimiter!r}"
             )
         named = {name: cell for name, cell in zip(header, cells + [""] * len(header), strict=False) if name}
         rows.append(Row(path, line, named, "," if commas else "."))

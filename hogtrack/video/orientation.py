@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from av import VideoFrame
 
-from hogtrack.picture import Bytes
+from hogtrack.arrays import Bytes
 
 
 class Orientation(NamedTuple):

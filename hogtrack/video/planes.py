@@ -5,7 +5,8 @@ from av import VideoFrame
 from av.video.plane import VideoPlane
 from av.video.reformatter import ColorRange, VideoReformatter
 
-from hogtrack.picture import Bytes
+from hogtrack.arrays import Bytes
+from hogtrack.video.colour import HDR_CURVES, ToneMap
 
 _PLANAR_8_BIT = {f"yuv{full}{layout}p" for full in ("", "j") for layout in (420, 422, 440, 444, 411)}
 
@@ -16,10 +17,12 @@ class PlaneReader:
     def __init__(self, first: VideoFrame) -> None:
         self._size = first.width, first.height
         self._reformatter = VideoReformatter()
+        self._tone_map = ToneMap(first.color_trc) if first.color_trc in HDR_CURVES else None
 
     def read(self, frame: VideoFrame) -> tuple[list[Bytes], bool]:
         """Y, U and V, and whether they use the full range of levels."""
-        if frame.format.name not in _PLANAR_8_BIT or (frame.width, frame.height) != self._size:
+        usable = frame.format.name in _PLANAR_8_BIT and (frame.width, frame.height) == self._size
+        if self._tone_map or not usable:
             frame = self._reformatter.reformat(
                 frame,
                 *self._size,
@@ -28,7 +31,10 @@ class PlaneReader:
                 dst_color_range=ColorRange.MPEG,
                 threads=1,
             )
-        return [_view(plane) for plane in frame.planes], frame.color_range == ColorRange.JPEG
+        planes = [_view(plane) for plane in frame.planes]
+        if self._tone_map:
+            planes = self._tone_map.apply(*planes)
+        return planes, frame.color_range == ColorRange.JPEG
 
 
 def _view(plane: VideoPlane) -> Bytes:

@@ -12,6 +12,7 @@ from av import VideoFrame
 
 from hogtrack.errors import HogtrackError
 from hogtrack.picture import Picture
+from hogtrack.video.colour import bgr_matrix
 from hogtrack.video.container import (
     capture_date,
     check_length,
@@ -58,6 +59,7 @@ class VideoFile:
         self._tick = self._stream.time_base or 1
         self._origin = first.pts or 0
         self._planes = PlaneReader(first)
+        self.bgr_matrix = bgr_matrix(first)
         self.orientation = tagged_orientation(first).turned(rotate)
         self.width, self.height = first.width, first.height
         self.pixel_aspect = float(self._stream.sample_aspect_ratio or 1)
@@ -104,6 +106,8 @@ class VideoFile:
 
     def count_frames(self, before: float = math.inf) -> int:
         """How many frames are shown before a time, from their packets, without decoding them."""
+        if before <= 0:
+            return 0
         with open_container(self.path) as container:
             packets = _packets(container, self._stream.index)
             stamps = (p.pts for p in packets if p.pts is not None and not p.is_discard)

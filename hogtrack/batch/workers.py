@@ -1,0 +1,103 @@
+"""Running jobs in other processes, here or on a Dask cluster, so that a crash costs only its own clip."""
+
+import os
+import signal
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+
+import joblib
+from joblib.externals.loky import ProcessPoolExecutor
+
+from hogtrack.batch.clips import Failure
+from hogtrack.batch.job import Job, Outcome
+from hogtrack.errors import HogtrackError
+
+Work = Callable[[Job], Outcome]
+
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1")
+
+
+def run_locally(work: Work, jobs: Sequence[Job], processes: int) -> Iterator[Outcome]:
+    """Give each job's outcome as it ends."""
+    # A pool for each worker: a death in a shared pool fails every job in it, and does not say whose it was.
+    waiting = deque(jobs)
+    pools = [_one_worker() for _ in range(min(processes, len(jobs)))]
+    running: dict[Future[Outcome], tuple[int, Job]] = {}
+
+    def start_next(slot: int) -> None:
+        if not waiting:
+            return
+        job = waiting.popleft()
+        try:
+            future = pools[slot].submit(work, job)
+        except BrokenExecutor:
+            pools[slot] = _one_worker()
+            future = pools[slot].submit(work, job)
+        running[future] = slot, job
+
+    try:
+        for slot in range(len(pools)):
+            start_next(slot)
+        while running:
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                slot, job = running.pop(future)
+                start_next(slot)
+                yield _death(job) if isinstance(future.exception(), BrokenExecutor) else future.result()
+    finally:
+        for pool in pools:
+            pool.shutdown(kill_workers=bool(running))
+
+
+def _one_worker() -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(1, initializer=_obey_parent, initargs=(os.getpid(),), env=_ONE_THREAD)
+
+
+def _obey_parent(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and end if it is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def run_on_cluster(work: Work, jobs: Sequence[Job], scheduler: str) -> Iterator[Outcome]:
+    """Give each job's outcome as it ends. The workers must see the jobs' files at the same paths."""
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError as error:
+        raise HogtrackError("--scheduler needs Dask: pip install 'hogtrack[dask]'") from error
+
+    def run(group: Sequence[Job]) -> Iterator[Outcome]:
+        unfinished = {job.clip.path: job for job in group}
+        parallel = joblib.Parallel(-1, batch_size=1, return_as="generator_unordered")
+        try:
+            for outcome in parallel(joblib.delayed(work)(job) for job in group):
+                del unfinished[outcome.path]
+                yield outcome
+        except KilledWorker:
+            # joblib gives up the whole call, so halve what is left until the culprit stands alone.
+            left = list(unfinished.values())
+            if len(left) == 1:
+                yield _death(left[0])
+            else:
+                yield from run(left[: len(left) // 2])
+                yield from run(left[len(left) // 2 :])
+
+    try:
+        client = Client(scheduler, timeout=10)
+    except (OSError, ValueError) as error:
+        raise HogtrackError(f"{scheduler}: no Dask scheduler answers at this address") from error
+    with client, joblib.parallel_config(backend="dask"):
+        yield from run(jobs)
+
+
+def _death(job: Job) -> Failure:
+    path = job.clip.path
+    return Failure(path, f"{path}: its worker died (killed, out of memory, or a crash in the decoder)")

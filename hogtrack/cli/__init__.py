@@ -1,0 +1,40 @@
+"""The `hogtrack` command. Each command has a module, which imports the heavy libraries only when it runs."""
+
+from typing import Annotated
+
+import typer
+
+from hogtrack.cli.evaluate import evaluate
+from hogtrack.cli.track import track
+
+# Plain help: rich's would more than double the time that --help takes.
+app = typer.Typer(
+    no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
+)
+app.command()(track)
+app.command()(evaluate)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        from hogtrack import _kernels
+
+        print(f"hogtrack {version('hogtrack')} ({_kernels.instruction_set()} kernels)")
+        raise typer.Exit
+
+
+@app.callback()
+def main(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version",
+            callback=_show_version,
+            is_eager=True,
+            help="Show the version and the instruction set.",
+        ),
+    ] = False,
+) -> None:
+    """Track golf swings in video: the hands, the club head and the swing's events."""
