@@ -37,7 +37,7 @@ def analyze(
     with VideoFile(path, rotate) as video:
         fixes = _read_fixes(fix_file(video.path, Path(fix) if fix else None), video)
         first_frame = video.count_frames(before=start)
-        tracker = Tracker(options, fixes=fixes, first_frame=first_frame)
+        tracker = Tracker(options, fixes=fixes, first_frame=first_frame, live=False)
         length = min(stop, video.duration or math.inf) - start
         swings, pushed = [], 0
         for picture, time in video.pictures(start, stop):

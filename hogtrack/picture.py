@@ -5,11 +5,10 @@ from typing import Literal, NamedTuple
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from hogtrack import _kernels
+from hogtrack.arrays import Bytes
 
-Bytes = NDArray[np.uint8]
 Layout = Literal["bgr", "rgb", "yuv", "i420", "nv12"]
 
 _NO_COLOUR = np.full((1, 1), 128, np.uint8)
@@ -56,7 +55,9 @@ class Picture:
 
     def chroma(self, region: Region, shape: tuple[int, int]) -> tuple[Bytes, Bytes]:
         """The region's U and V, each of `shape`."""
-        return self._cut(self.u, region, shape, _LIMIT_CHROMA), self._cut(self.v, region, shape, _LIMIT_CHROMA)
+        return self._cut(self.u, region, shape, _LIMIT_CHROMA), self._cut(
+            self.v, region, shape, _LIMIT_CHROMA
+        )
 
     def _cut(self, plane: Bytes, region: Region, shape: tuple[int, int], limit: Bytes) -> Bytes:
         across, down = plane.shape[1] / self.width, plane.shape[0] / self.height

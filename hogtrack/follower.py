@@ -1,0 +1,84 @@
+"""Follows one golfer from frame to frame, and keeps the moments that may belong to a swing."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hogtrack.arrays import Floats
+from hogtrack.golfers.detector import Stance
+from hogtrack.golfers.stage import Shot, Stage
+from hogtrack.labels import Fix, Mark
+from hogtrack.model_files import Models
+from hogtrack.moments import Moment, Tick
+from hogtrack.picture import Picture
+from hogtrack.pose.cascade import body_planes
+from hogtrack.swings.figure import describe_figure
+from hogtrack.tracking.candidates import Candidates, find_hands, find_heads, score_clubs
+from hogtrack.tracking.evidence import Evidence
+from hogtrack.tracking.path import Path
+
+_CERTAIN = 100.0  # the log odds of a point that the user gave
+
+
+class Instant(NamedTuple):
+    """One frame of the stream."""
+
+    picture: Picture
+    frame: int
+    time: float
+    elapsed: float  # since the frame before
+    fix: Fix | None = None
+
+
+class Follower:
+    """Turns frames into moments: the stage, its evidence, the candidates, and a step of the path."""
+
+    def __init__(self, stance: Stance, pixel_aspect: float, models: Models, keeps_luma: bool = False) -> None:
+        self.stage = Stage(stance, pixel_aspect)
+        self.evidence = Evidence()
+        self.moments: list[Moment] = []
+        self._path = Path()
+        self._models, self._keeps_luma = models, keeps_luma
+
+    def watch(self, instant: Instant) -> None:
+        shot = self.stage.shoot(instant.picture, even_if_repeated=instant.fix is not None)
+        tick = Tick(instant.frame, instant.time, self.stage.placement)
+        if shot:
+            self.evidence.update(shot)
+            step = self._path.advance(instant.elapsed, shot.changed, self._candidates(shot, instant))
+            planes, luma = self.evidence.planes, shot.luma if self._keeps_luma else None
+            self.moments.append(
+                Moment(
+                    [tick],
+                    shot.visible,
+                    shot.changed,
+                    step,
+                    describe_figure(planes),
+                    body_planes(planes),
+                    luma,
+                )
+            )
+        elif not self.stage.was_cut:
+            self.moments[-1].ticks.append(tick)
+
+    def _candidates(self, shot: Shot, instant: Instant) -> Candidates:
+        fix, models = instant.fix or Fix(), self._models
+        hands_window, head_window = self._path.windows(instant.elapsed, shot.changed)
+        hands = (
+            _given(fix.hands, shot)
+            if fix.hands
+            else find_hands(self.evidence, models["hands"][0], hands_window)
+        )
+        if fix.club:
+            given = _given(fix.club, shot)
+            clubs = np.array([(*club, row) for club in given for row in range(len(hands))], np.float32)
+            return Candidates(hands, clubs.reshape(-1, 4))
+        heads = find_heads(self.evidence, models["head"][0], head_window)
+        return Candidates(hands, score_clubs(self.evidence, models["club"][0], hands, heads))
+
+
+def _given(mark: Mark, shot: Shot) -> Floats:
+    """The only candidate, or none for a point that is out or hidden."""
+    if isinstance(mark, str):
+        return np.empty((0, 3), np.float32)
+    return np.array([(*shot.placement.to_cells(np.array(mark)), _CERTAIN)], np.float32)

@@ -1,0 +1,1 @@
+"""Finding golfers, and holding each steady on a stage of fixed size."""

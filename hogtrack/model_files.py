@@ -1,0 +1,135 @@
+"""Models on disk: one .npz of plain arrays each, checked on loading."""
+
+import hashlib
+import io
+import zipfile
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import fields
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from hogtrack.errors import HogtrackError
+from hogtrack.golfers import detector, refining
+from hogtrack.pose import cascade
+from hogtrack.result import EVENTS
+from hogtrack.shapes import ShapeStage
+from hogtrack.swings import context, spotting, timing
+from hogtrack.tracking import candidates, evidence, pairs, paper
+from hogtrack.trees import Classifier
+
+FORMAT = 1
+SHIPPED = Path(__file__).parent / "models"
+_LARGEST = 2**28  # bytes of arrays in one file
+
+
+class _Kind(NamedTuple):
+    part: Callable[..., Any]
+    parts: int | None  # how many the file holds; None for any number
+    reach: tuple[int, ...]  # what each part may read
+
+
+_KINDS = {
+    "golfer": _Kind(Classifier, 1, (detector.PLANES, detector.REACH_DOWN, detector.REACH_ACROSS)),
+    "stance": _Kind(ShapeStage, None, (refining.PLANES, len(refining.FIRST_SHAPE), 0)),
+    "hands": _Kind(Classifier, 1, (evidence.PLANES, candidates.HANDS_REACH, candidates.HANDS_REACH)),
+    "head": _Kind(Classifier, 1, (evidence.PLANES, candidates.HEAD_REACH, candidates.HEAD_REACH)),
+    "club": _Kind(Classifier, 1, (pairs.FEATURES,)),
+    "paper": _Kind(Classifier, 2, (paper.PLANES, paper.REACH, paper.REACH)),
+    "phases": _Kind(Classifier, spotting.PHASES, (context.FEATURES,)),
+    "view": _Kind(Classifier, 1, (context.FEATURES,)),
+    "events": _Kind(Classifier, len(EVENTS), (timing.FEATURES,)),
+    "pose": _Kind(ShapeStage, None, (cascade.PLANES, cascade.POINTS, cascade.KNOWN)),
+}
+NAMES = tuple(_KINDS)
+
+
+class Models:
+    """The models of a folder, by name. Each is a list of parts, read when it is first asked for."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._read: dict[str, list[Any]] = {}
+
+    def __getitem__(self, name: str) -> list[Any]:
+        if name not in self._read:
+            self._read[name] = read_model(self.folder, name)
+        return self._read[name]
+
+
+def load_models(folder: Path | None = None) -> Models:
+    """The user's models, every one checked at once; or else the shipped ones."""
+    if folder is None:
+        return _shipped()
+    models = Models(Path(folder))
+    for name in NAMES:
+        models[name]
+    return models
+
+
+@cache
+def _shipped() -> Models:
+    return Models(SHIPPED)
+
+
+def fingerprint(folder: Path | None) -> str:
+    """A hash that changes when any model does."""
+    folder = load_models(folder).folder
+    return hashlib.sha256(b"".join((folder / f"{name}.npz").read_bytes() for name in NAMES)).hexdigest()[:16]
+
+
+def _array_names(part: Any) -> list[str]:
+    return [field.name for field in fields(part) if field.init]
+
+
+def write_model(folder: Path, name: str, parts: Sequence[Classifier | ShapeStage]) -> None:
+    arrays = {
+        f"{i}.{array}": getattr(part, array) for i, part in enumerate(parts) for array in _array_names(part)
+    }
+    folder.mkdir(parents=True, exist_ok=True)
+    np.savez_compressed(folder / f"{name}.npz", format=FORMAT, parts=len(parts), **arrays)
+
+
+def read_model(folder: Path, name: str) -> list[Any]:
+    path, kind = folder / f"{name}.npz", _KINDS[name]
+    try:
+        data = io.BytesIO(path.read_bytes())
+    except OSError as error:
+        raise HogtrackError(f"{path}: {error.strerror}") from error
+    try:
+        if sum(member.file_size for member in zipfile.ZipFile(data).infolist()) > _LARGEST:
+            raise ValueError("it unpacks to over 256 MB")
+        data.seek(0)
+        arrays = np.load(data, allow_pickle=False)
+        if arrays["format"] != FORMAT:
+            raise HogtrackError(
+                f"{path}: model format {arrays['format']}, but this hogtrack reads format {FORMAT}"
+            )
+        count = int(arrays["parts"])
+        if count < 1 or kind.parts not in (None, count):
+            raise ValueError(f"it has {count} parts")
+        parts = [
+            kind.part(*(arrays[f"{i}.{array}"] for array in _array_names(kind.part))) for i in range(count)
+        ]
+        for part in parts:
+            part.check_reach(*kind.reach)
+    except _DAMAGE as error:
+        raise HogtrackError(f"{path}: not a sound {name} model ({error})") from error
+    return parts
+
+
+# What zipfile, zlib and NumPy raise for bytes that are not what they expect.
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    KeyError,
+    MemoryError,
+    OSError,
+    RuntimeError,
+    TypeError,
+    ValueError,
+)

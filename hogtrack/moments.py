@@ -1,0 +1,66 @@
+"""What is kept of each distinct picture of a golfer, until its swing is finished."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from hogtrack.arrays import Bytes, Floats
+from hogtrack.golfers.stage import CENTRE, Placement
+from hogtrack.tracking.bridging import bridge
+from hogtrack.tracking.path import Step, trace
+from hogtrack.trees import Window
+
+
+class Tick(NamedTuple):
+    """A frame of the video, and where the stage lay in it."""
+
+    frame: int
+    time: float
+    placement: Placement
+
+
+@dataclass(slots=True)
+class Moment:
+    """A picture, and the frames that show it: the first, then any that repeat it."""
+
+    ticks: list[Tick]
+    visible: Window
+    changed: int
+    step: Step
+    figure: Bytes  # a coarse description of the whole body, for spotting
+    body: Bytes  # the body's planes, for the pose
+    luma: Bytes | None  # the whole stage, kept only for the paper's tracker
+
+
+class Tracks:
+    """The best path through some moments, in the stage's cells.
+
+    `found` is (moments, hands and club, x and y and score), with NaN where a point was not seen.
+    """
+
+    def __init__(self, moments: Sequence[Moment], found: Floats | None = None) -> None:
+        self.moments = moments
+        self.times = np.array([moment.ticks[0].time for moment in moments])
+        self.found = trace([moment.step for moment in moments]) if found is None else found
+
+    @cached_property
+    def bridged(self) -> tuple[Floats, Floats]:
+        """Hands and club as complex numbers, with short gaps filled."""
+        return bridge(self.times, self.found)
+
+    @cached_property
+    def unbroken(self) -> tuple[Floats, Floats]:
+        """The hands, and the shaft from them to the club, with every gap filled by a straight line."""
+        hands, club = self.bridged
+        return self._filled(hands, complex(*CENTRE)), self._filled(club - hands, 0j)
+
+    def _filled(self, track: Floats, otherwise: complex) -> Floats:
+        known = ~np.isnan(track)
+        return (
+            np.interp(self.times, self.times[known], track[known])
+            if known.any()
+            else np.full(len(track), otherwise)
+        )

@@ -1,0 +1,1 @@
+"""The body pose: estimated, imported and refined."""

@@ -1,0 +1,104 @@
+"""Who is followed: golfers come and go with the detector's sparse looks at the picture."""
+
+import math
+
+import numpy as np
+
+from hogtrack.follower import Follower
+from hogtrack.golfers.detector import Detection, Stance, detect_golfers
+from hogtrack.golfers.refining import refine_stance
+from hogtrack.model_files import Models
+from hogtrack.options import Options
+from hogtrack.picture import Picture
+from hogtrack.swings.watch import SwingWatch
+
+MOST_GOLFERS = 2
+_LEAST_SCORE = -1.5
+_SIZE_BONUS = 3.0  # log odds for twice the height: the subject of a video is large in it
+_RIVALRY = 2.5  # how far behind the most prominent golfer another may be, and be followed
+_SAME_PLACE, _SAME_SIZE = 0.3, 0.5  # in heights, and as a log ratio
+_DRIFT, _ZOOM = 0.06, 0.08  # the same, for when a stage is moved to catch up
+_MOST_MISSES = 3
+
+
+class Golfer:
+    """A followed golfer."""
+
+    def __init__(
+        self, stance: Stance, prominence: float, picture: Picture, models: Models, options: Options
+    ) -> None:
+        self.follower = Follower(stance, picture.pixel_aspect, models, keeps_luma=options.method == "paper")
+        self.watch = SwingWatch(self.follower.moments, models, options)
+        self.prominence, self.misses = prominence, 0
+        self._offset = np.zeros(3)  # of recent detections from the stage
+
+    @property
+    def stance(self) -> Stance:
+        return self.follower.stage.placement.stance
+
+    def is_at(self, stance: Stance) -> bool:
+        here = self.stance
+        return here.distance(stance) < _SAME_PLACE and abs(math.log(stance.height / here.height)) < _SAME_SIZE
+
+    def confirm(self, stance: Stance, prominence: float) -> None:
+        """Take in a new detection, and move the stage once several agree that it is off."""
+        x, y, height = self.stance
+        offset = (stance.x - x) / height, (stance.y - y) / height, math.log(stance.height / height)
+        self._offset += 0.4 * (offset - self._offset)
+        dx, dy, growth = self._offset.tolist()
+        if math.hypot(dx, dy) > _DRIFT or abs(growth) > _ZOOM:
+            self.follower.stage.move_to(Stance(x + dx * height, y + dy * height, height * math.exp(growth)))
+            self._offset[:] = 0
+        self.prominence, self.misses = self.prominence + 0.4 * (prominence - self.prominence), 0
+
+
+class Roster:
+    """The golfers who are followed, the most prominent first."""
+
+    def __init__(self, models: Models, options: Options) -> None:
+        self.golfers: list[Golfer] = []
+        self._models, self._options = models, options
+
+    def look(self, picture: Picture) -> list[Golfer]:
+        """Bring the roster up to date with a picture, and return the golfers who left it."""
+        detections = detect_golfers(picture, self._models["golfer"][0])
+        ranked = sorted(((self._prominence(found, picture), found) for found in detections), reverse=True)
+        for golfer in self.golfers:
+            golfer.misses += 1
+            for prominence, found in ranked:
+                if golfer.is_at(found.stance):
+                    golfer.confirm(self._refined(picture, found), prominence)
+                    break
+        left = [g for g in self.golfers if g.misses >= _MOST_MISSES * (4 if g.watch.is_swinging else 1)]
+        staying = [golfer for golfer in self.golfers if golfer not in left]
+
+        for prominence, found in ranked:
+            standing = sorted((golfer.prominence - 2 * golfer.misses for golfer in staying), reverse=True)
+            if standing and prominence < max([standing[0] - _RIVALRY, *standing[MOST_GOLFERS - 1 :]]):
+                break
+            if found.score >= _LEAST_SCORE and not any(golfer.is_at(found.stance) for golfer in staying):
+                staying.append(
+                    Golfer(self._refined(picture, found), prominence, picture, self._models, self._options)
+                )
+
+        # Nobody is dropped in mid-swing for a better-looking bystander.
+        staying.sort(
+            key=lambda golfer: (golfer.watch.is_swinging, golfer.prominence - 2 * golfer.misses), reverse=True
+        )
+        self.golfers = [
+            golfer
+            for golfer in staying[: 1 if self._options.golfer else MOST_GOLFERS]
+            if golfer.watch.is_swinging or golfer.prominence > staying[0].prominence - 1.5 * _RIVALRY
+        ]
+        return left + [golfer for golfer in staying if golfer not in self.golfers]
+
+    def _refined(self, picture: Picture, found: Detection) -> Stance:
+        return refine_stance(picture, found.stance, self._models["stance"])
+
+    def _prominence(self, found: Detection, picture: Picture) -> float:
+        x, y, height = found.stance
+        prominence = found.score + _SIZE_BONUS * math.log2(height / picture.height)
+        if chosen := self._options.golfer:
+            outside = max(abs(x - chosen[0]) / height - 0.15, abs(y - chosen[1]) / height - 0.5, 0)
+            prominence -= 60 * outside
+        return prominence

@@ -1,0 +1,49 @@
+"""From a path on the stage to the points that a result reports."""
+
+import cmath
+import math
+
+from hogtrack.golfers.stage import Placement
+from hogtrack.moments import Tick, Tracks
+from hogtrack.result import Frame, Point
+from hogtrack.trees import Window
+
+# Log odds of being right = slope * score + offset, fitted on golfers held out of training.
+HANDS_CALIBRATION, CLUB_CALIBRATION = (0.6, 1.0), (1.3, 0.3)
+BRIDGED_CONFIDENCE = 0.5
+LEAST_SEEN = 0.6  # a less certain candidate is on the path only thanks to its neighbours
+
+
+def frame_at(tracks: Tracks, index: int, tick: Tick) -> Frame:
+    """The points, in the picture's pixels, of a frame that shows moment `index`."""
+    visible, (hands_score, club_score) = tracks.moments[index].visible, tracks.found[index, :, 2].tolist()
+    hands, club = (complex(track[index]) for track in tracks.bridged)
+    return Frame(
+        tick.frame,
+        tick.time,
+        _point(hands, hands_score, HANDS_CALIBRATION, visible, tick.placement),
+        _point(club, club_score, CLUB_CALIBRATION, visible, tick.placement),
+    )
+
+
+def frames_of(tracks: Tracks) -> list[Frame]:
+    return [
+        frame_at(tracks, index, tick) for index, moment in enumerate(tracks.moments) for tick in moment.ticks
+    ]
+
+
+def _point(
+    place: complex, score: float, calibration: tuple[float, float], visible: Window, placement: Placement
+) -> Point | None:
+    left, top, right, bottom = visible
+    if cmath.isnan(place) or (
+        math.isnan(score) and not (left <= place.real <= right and top <= place.imag <= bottom)
+    ):
+        return None
+    confidence = BRIDGED_CONFIDENCE
+    if not math.isnan(score):
+        confidence = 0.5 + 0.5 * math.tanh((calibration[0] * score + calibration[1]) / 2)
+    x, y = placement.x + place.real * placement.cell_width, placement.y + place.imag * placement.cell_height
+    return Point(
+        round(x, 1), round(y, 1), "seen" if confidence >= LEAST_SEEN else "inferred", round(confidence, 3)
+    )

@@ -1,0 +1,92 @@
+"""Finding the swings among a golfer's moments, by decoding their phases in order."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from hogtrack import _kernels
+from hogtrack.arrays import Bytes, Floats, Ints
+from hogtrack.result import Handedness
+from hogtrack.trees import Classifier
+
+# Phase p follows event p - 1: 1 is the takeaway, 4 starts at the top, and 7 runs up to the finish.
+IDLE, TAKEAWAY, AFTER_TOP, BEFORE_IMPACT, AFTER_IMPACT, LAST = 0, 1, 4, 5, 6, 7
+PHASES = LAST + 1
+
+_LEAST_IDLE = -1.0  # whatever looks like no phase at all is idle
+_MOST_EVIDENCE = 6.0
+_START_COST, _SKIP_COST, _ABANDON_COST = 6.0, 4.0, 12.0
+LEAST_STRENGTH = 0.5
+
+
+def _moves() -> Floats:
+    """Log odds of each change of state: idle, then a right-hander's phases, then a left-hander's."""
+    one = np.full((PHASES, PHASES), -np.inf)
+    np.fill_diagonal(one, 0)
+    one[np.arange(1, LAST), np.arange(2, PHASES)] = one[LAST, IDLE] = 0
+    one[IDLE, TAKEAWAY] = -_START_COST
+    # A chip turns back before the club or the arm is level, and may stop short after impact.
+    one[1:AFTER_TOP, BEFORE_IMPACT] = one[2, AFTER_TOP] = one[AFTER_IMPACT, IDLE] = -_SKIP_COST
+    one[1:AFTER_TOP, IDLE] = -_ABANDON_COST  # a waggle, or a rehearsed backswing
+    moves = np.full((2 * PHASES - 1, 2 * PHASES - 1), -np.inf)
+    for states in (np.arange(PHASES), np.array([IDLE, *range(PHASES, 2 * PHASES - 1)])):
+        moves[np.ix_(states, states)] = one
+    return moves
+
+
+_MOVES = _moves()
+
+
+class Spotted(NamedTuple):
+    """A stretch of moments that goes through a swing's phases, or has begun to."""
+
+    start: int
+    phases: Ints
+    left_handed: bool
+    strength: float  # the mean log odds of its phases against idling
+
+    @property
+    def stop(self) -> int:
+        return self.start + len(self.phases)
+
+    @property
+    def is_swing(self) -> bool:
+        """Whether the club came down, convincingly. Anything less is a waggle."""
+        came_down = self.phases[0] <= AFTER_TOP and self.phases[-1] >= BEFORE_IMPACT
+        return bool(came_down) and self.strength >= LEAST_STRENGTH
+
+
+def spot(
+    tables: dict[bool, Bytes],
+    count: int,
+    models: Sequence[Classifier],
+    handedness: Handedness | None,
+    fresh: bool,
+) -> list[Spotted]:
+    """The swings in `count` moments. If they are `fresh`, the golfer's first, they may start mid-swing."""
+    right, left = (
+        np.array([model.log_odds(tables[side], count) for model in models]) for side in (False, True)
+    )
+    idle = np.maximum(np.minimum(right[IDLE], left[IDLE]), _LEAST_IDLE)
+    scores = (np.vstack([idle, right[1:], left[1:]]) - idle).clip(-2 * _MOST_EVIDENCE, _MOST_EVIDENCE)
+    scores = np.ascontiguousarray(scores.T, np.float64)
+    if handedness:
+        scores[:, slice(PHASES, None) if handedness == "right" else slice(1, PHASES)] = -np.inf
+    opening = scores[0].copy()
+    scores[0] += np.maximum(_MOVES[IDLE], -_START_COST - _SKIP_COST) if fresh else _MOVES[IDLE]
+    states = np.empty(count, np.int32)
+    _kernels.viterbi(scores, _MOVES, states)
+    scores[0] = opening
+
+    spotted = []
+    for start, stop in (
+        np.flatnonzero(np.diff(states != IDLE, prepend=False, append=False)).reshape(-1, 2).tolist()
+    ):
+        phases, evidence = (
+            (states[start:stop] - 1) % LAST + 1,
+            scores[np.arange(start, stop), states[start:stop]],
+        )
+        strength = np.mean([evidence[phases == phase].mean() for phase in np.unique(phases)])
+        spotted.append(Spotted(start, phases, bool(states[start] >= PHASES), float(strength)))
+    return spotted

@@ -1,0 +1,142 @@
+"""The streaming engine: frames in, points and swings out."""
+
+import math
+from bisect import bisect_right
+from collections import deque
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from hogtrack.arrays import Bytes
+from hogtrack.follower import Instant
+from hogtrack.labels import Fix
+from hogtrack.model_files import load_models
+from hogtrack.moments import Tracks
+from hogtrack.options import Options
+from hogtrack.picture import Layout, Picture, as_picture
+from hogtrack.result import Frame, Swing
+from hogtrack.roster import Golfer, Roster
+from hogtrack.swings.assembly import assemble
+from hogtrack.swings.finishing import finish
+from hogtrack.swings.observation import Observation
+from hogtrack.swings.points import frame_at
+
+_LOOK_WHILE_EMPTY, _LOOK_WHILE_FOLLOWING = 0.2, 0.5  # seconds between runs of the detector
+_LONGEST_BREAK = 1.5  # seconds without a frame, after which the scene counts as new
+_LIVE_PAST = 8  # moments before the live one, so that a gap can be bridged
+
+
+class Update(NamedTuple):
+    """What one frame brought.
+
+    `frame` holds the points of the newest frame that is at least `Options.lag` old, or None while nobody
+    is followed. `swing` is a swing that has just ended.
+    """
+
+    frame: Frame | None
+    swing: Swing | None
+
+
+class Tracker:
+    """Finds golfers and their swings in a stream of frames, in bounded memory.
+
+    `fixes` maps frame numbers to points that the path must pass through. Frames are numbered as they
+    are pushed, from `first_frame`. Without `live`, updates carry no points, which saves a little time.
+    """
+
+    def __init__(
+        self,
+        options: Options | None = None,
+        *,
+        fixes: Mapping[int, Fix] | None = None,
+        first_frame: int = 0,
+        live: bool = True,
+    ) -> None:
+        self.options = options or Options()
+        self.saw_golfer = False
+        self._roster = Roster(load_models(self.options.models), self.options)
+        self._fixes, self._frame, self._live = fixes or {}, first_frame, live
+        self._time = self._looked = self._reported_until = -math.inf
+        self._size = (0, 0)
+        self._ended: deque[Swing] = deque()
+
+    def push(self, frame: Bytes | Picture, time: float, layout: Layout = "bgr") -> Update:
+        """Take the next upright frame, shown at `time` seconds. No reference to it is kept.
+
+        An array is grey if it has two dimensions, and otherwise as `layout` says.
+        """
+        picture, time = as_picture(frame, layout), float(time)
+        if not self._time < time < math.inf:
+            raise ValueError(f"times must be finite and increase, but {time} follows {self._time}")
+        elapsed = time - self._time
+        if elapsed > _LONGEST_BREAK or picture.y.shape != self._size:
+            self._release(self._roster.golfers)
+        instant = Instant(
+            picture, self._frame, time, min(elapsed, _LONGEST_BREAK), self._fixes.get(self._frame)
+        )
+        self._frame, self._time, self._size = self._frame + 1, time, picture.y.shape
+
+        for golfer in self._roster.golfers:
+            golfer.follower.watch(instant)
+        self._release([golfer for golfer in self._roster.golfers if golfer.follower.stage.was_cut])
+        if time - self._looked >= (_LOOK_WHILE_FOLLOWING if self._roster.golfers else _LOOK_WHILE_EMPTY):
+            self._look(instant)
+        for golfer in self._roster.golfers:
+            self._report(golfer, golfer.watch.review())
+        return Update(
+            self._live_frame() if self._live else None, self._ended.popleft() if self._ended else None
+        )
+
+    def flush(self) -> list[Swing]:
+        """End the stream, and return the swings that no update has carried. A new stream may follow."""
+        self._release(self._roster.golfers)
+        swings, self._time, self._reported_until = list(self._ended), -math.inf, -math.inf
+        self._ended.clear()
+        self._looked = -math.inf
+        return swings
+
+    def _look(self, instant: Instant) -> None:
+        self._release(self._roster.look(instant.picture))
+        self._looked = instant.time
+        for golfer in self._roster.golfers:
+            self.saw_golfer = True
+            if not golfer.follower.moments:
+                golfer.follower.watch(instant)
+
+    def _release(self, golfers: list[Golfer]) -> None:
+        """Stop following these golfers, report what they had swung, and look again at once."""
+        for golfer in list(golfers):
+            self._looked = -math.inf
+            if golfer.follower.moments:
+                self._report(golfer, golfer.watch.review(final=True))
+            if golfer in self._roster.golfers:
+                self._roster.golfers.remove(golfer)
+
+    def _report(self, golfer: Golfer, ended: list[Observation]) -> None:
+        """Of two swings at once, as on a split screen, only the more prominent golfer's is reported."""
+        for seen in ended:
+            start, stop = seen.tracks.times[[seen.spotted.start, seen.spotted.stop - 1]]
+            outshone = any(
+                other.prominence > golfer.prominence and other.watch.swung_before((start + stop) / 2)
+                for other in self._roster.golfers
+            )
+            if (start + stop) / 2 > self._reported_until and not outshone:
+                self._ended.append(finish(self._without_points_fixed_as_out(assemble(seen)), seen))
+                self._reported_until = stop
+
+    def _without_points_fixed_as_out(self, swing: Swing) -> Swing:
+        for frame in swing.frames:
+            if fix := self._fixes.get(frame.frame):
+                frame.hands = None if fix.hands == "out" else frame.hands
+                frame.club = None if fix.club == "out" else frame.club
+        return swing
+
+    def _live_frame(self) -> Frame | None:
+        if not self._roster.golfers:
+            return None
+        moments, shown = self._roster.golfers[0].follower.moments, self._time - self.options.lag + 1e-6
+        index = bisect_right(moments, shown, key=lambda moment: moment.ticks[0].time) - 1
+        if index < 0:
+            return None
+        ticks, start = moments[index].ticks, max(index - _LIVE_PAST, 0)
+        tick = ticks[bisect_right(ticks, shown, key=lambda tick: tick.time) - 1]
+        return frame_at(Tracks(moments[start:]), index - start, tick)

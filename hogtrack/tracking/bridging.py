@@ -1,0 +1,73 @@
+"""Filling short gaps in a path along the swing's arc."""
+
+import numpy as np
+
+from hogtrack.arrays import Floats
+
+_LONGEST_GAP = 4  # moments; or longer, where the point comes back near where it vanished
+_NEAR = 14.0  # cells
+_LONGEST_NEAR_GAP = 40
+
+
+def bridge(times: Floats, found: Floats) -> tuple[Floats, Floats]:
+    """Hands and club as complex numbers, with short gaps filled and NaN elsewhere.
+
+    The club is filled in by its angle and length about the hands, since it swings about them.
+    """
+    hands, club = (found[:, :, 0] + 1j * found[:, :, 1]).T
+    for before, after in _gaps(hands):
+        hands[before + 1 : after] = _curve(times, hands, before, after)
+    shaft = club - hands
+    for before, after in _gaps(shaft):
+        shaft[before + 1 : after] = _arc(times, shaft, before, after)
+    return hands, hands + shaft
+
+
+def _gaps(track: Floats) -> list[tuple[int, int]]:
+    """The known moments on either side of each gap that is short enough to fill."""
+    known = np.flatnonzero(~np.isnan(track))
+    pairs = [(int(known[i]), int(known[i + 1])) for i in np.flatnonzero(np.diff(known) > 1)]
+    return [
+        (before, after)
+        for before, after in pairs
+        if after - before - 1
+        <= (_LONGEST_NEAR_GAP if abs(track[after] - track[before]) < _NEAR else _LONGEST_GAP)
+    ]
+
+
+def _slopes(times: Floats, track: Floats, before: int, after: int) -> list[complex]:
+    """The change over the gap's duration at the speed of each end, or else at the speed of the chord."""
+    slopes = []
+    for first in (before - 1, after):
+        slope = np.nan
+        if 0 <= first < len(track) - 1:
+            slope = (track[first + 1] - track[first]) / (times[first + 1] - times[first])
+        slopes.append(
+            track[after] - track[before] if np.isnan(slope) else slope * (times[after] - times[before])
+        )
+    return slopes
+
+
+def _curve(times: Floats, track: Floats, before: int, after: int) -> Floats:
+    """A cubic that leaves and joins the track at its own speed; a line, where speed would be noise."""
+    part = (times[before + 1 : after] - times[before]) / (times[after] - times[before])
+    chord = track[after] - track[before]
+    leaving, joining = (
+        _slopes(times, track, before, after) if after - before <= _LONGEST_GAP else (chord, chord)
+    )
+    bend = (leaving - chord) * (1 - part) - (joining - chord) * part
+    return track[before] + part * chord + 0.7 * part * (1 - part) * bend
+
+
+def _arc(times: Floats, shaft: Floats, before: int, after: int) -> Floats:
+    start, end = shaft[before], shaft[after]
+    lengths = abs(start), abs(end)
+    if min(lengths) < 0.5 * max(lengths) or max(lengths) < _NEAR:
+        return _curve(times, shaft, before, after)  # it points at the camera, so its angle means little
+    part = (times[before + 1 : after] - times[before]) / (times[after] - times[before])
+    turn = np.angle(end / start)
+    if abs(turn) > np.pi / 2:  # either way round is possible: go on as it was turning
+        leaving, joining = _slopes(times, shaft, before, after)
+        if (leaving / start + joining / end).imag * turn < 0:
+            turn -= np.copysign(2 * np.pi, turn)
+    return start * (1 + part * (lengths[1] / lengths[0] - 1)) * np.exp(1j * turn * part)

@@ -1,0 +1,58 @@
+"""The likeliest hands, and club heads given hands, in one shot."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hogtrack.arrays import Floats
+from hogtrack.golfers.stage import COLUMNS, ROWS
+from hogtrack.tracking.evidence import Evidence
+from hogtrack.tracking.pairs import pair_features
+from hogtrack.trees import Classifier, Window, peaks
+
+HANDS_REACH, HEAD_REACH = 15, 6  # how many cells away each model may look
+# Where each can be about the body, in either view and for either hand.
+HANDS_WINDOW = Window(24, 16, 80, 72)
+HEAD_WINDOW = Window(HEAD_REACH, HEAD_REACH, COLUMNS - HEAD_REACH, ROWS - HEAD_REACH)
+LONGEST_CLUB = 42
+
+_MOST_HANDS, _MOST_HEADS, _MOST_PAIRS = 5, 24, 64
+_LEAST_SCORE = -14.0
+PAIR_WEIGHT, HEAD_WEIGHT = 0.35, 0.45  # the two judge much the same pixels, so they share one vote
+
+
+class Candidates(NamedTuple):
+    """Rows of x, y and log odds. A club's row goes on with the row of its hands."""
+
+    hands: Floats
+    clubs: Floats
+
+
+def find_hands(evidence: Evidence, model: Classifier, window: Window = HANDS_WINDOW) -> Floats:
+    window = window.clipped(*evidence.visible)
+    return peaks(model.scan(evidence.planes, window), window, _MOST_HANDS, _LEAST_SCORE, radius=2)
+
+
+def find_heads(evidence: Evidence, model: Classifier, window: Window = HEAD_WINDOW) -> Floats:
+    window = window.clipped(*evidence.visible)
+    return peaks(model.scan(evidence.planes, window), window, _MOST_HEADS, _LEAST_SCORE, radius=1)
+
+
+def pair_up(hands: Floats, heads: Floats) -> tuple[Floats, np.ndarray, np.ndarray]:
+    """The best pairs within a club's length: their ends, and their rows in `hands` and `heads`."""
+    apart = np.hypot(hands[:, None, 0] - heads[:, 0], hands[:, None, 1] - heads[:, 1])
+    rows, columns = np.nonzero(apart < LONGEST_CLUB)
+    best = np.argsort(-hands[rows, 2] - heads[columns, 2], kind="stable")[:_MOST_PAIRS]
+    rows, columns = rows[best], columns[best]
+    return np.concatenate([hands[rows, :2], heads[columns, :2]], axis=1), rows, columns
+
+
+def score_clubs(evidence: Evidence, model: Classifier, hands: Floats, heads: Floats) -> Floats:
+    """Rows of x, y, log odds and the row of the hands, for each pair that may be the club."""
+    ends, rows, columns = pair_up(hands, heads)
+    clubs = np.empty((len(ends), 4), np.float32)
+    if len(ends):
+        as_pair = model.log_odds(pair_features(evidence, ends), len(ends))
+        clubs[:, :2], clubs[:, 3] = ends[:, 2:], rows
+        clubs[:, 2] = PAIR_WEIGHT * as_pair + HEAD_WEIGHT * heads[columns, 2]
+    return clubs

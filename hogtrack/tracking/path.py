@@ -1,0 +1,64 @@
+"""The best joint path of hands and club through the candidates of each moment."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from hogtrack import _kernels
+from hogtrack.arrays import Floats, Ints
+from hogtrack.tracking.candidates import HANDS_WINDOW, HEAD_WINDOW, Candidates
+from hogtrack.trees import Window
+
+# A prediction's spread, in cells, is rest + pace * the scene's pace + speed * the point's own step.
+# A miss costs weight * log(1 + (miss / spread)^2), plus `widening` for a wide spread, and at most
+# `jump`. A frame without the point costs `missing`. Costs are in the candidates' log odds.
+HANDS_MOTION = {"rest": 1.0, "pace": 0.1, "speed": 0.5, "weight": 2, "widening": 1, "jump": 10, "missing": 4}
+CLUB_MOTION = {"rest": 1.0, "pace": 0.3, "speed": 0.6, "weight": 2, "widening": 0.6, "jump": 8, "missing": 1}
+STRETCH = 0.5  # the cost of a change in the club's length
+
+_WINDOW_SPREADS = 4.0
+_WINDOW_RIVALS = 6.0  # paths within this of the best have their windows searched too
+_FULL_SEARCH_EVERY = 4  # so that a path which has gone astray finds its way back
+
+
+class Step(NamedTuple):
+    """One moment's candidates, and for each path its parent, its hands and its club (-1 for missing)."""
+
+    candidates: Candidates
+    links: Ints
+
+
+class Path:
+    """A beam search that takes one moment at a time."""
+
+    def __init__(self) -> None:
+        self._beam = _kernels.Beam(HANDS_MOTION, CLUB_MOTION, STRETCH)
+        self._steps = 0
+
+    def windows(self, elapsed: float, changed: int) -> tuple[Window, Window]:
+        """Where to look for hands and for heads, `elapsed` seconds on, when `changed` cells have changed."""
+        if self._steps % _FULL_SEARCH_EVERY == 0:
+            return HANDS_WINDOW, HEAD_WINDOW
+        hands, head = self._beam.windows(elapsed, changed**0.5, _WINDOW_SPREADS, _WINDOW_RIVALS)
+        return HANDS_WINDOW.clipped(*hands), HEAD_WINDOW.clipped(*head)
+
+    def advance(self, elapsed: float, changed: int, candidates: Candidates) -> Step:
+        links = np.empty((_kernels.BEAM_WIDTH, 3), np.int16)
+        count = self._beam.advance(elapsed, changed**0.5, *candidates, links)
+        self._steps += 1
+        return Step(candidates, links[:count])
+
+
+def trace(steps: Sequence[Step]) -> Floats:
+    """The best path so far: (steps, hands and club, x and y and score), with NaN where missing."""
+    found = np.full((len(steps), 2, 3), np.nan)
+    path = 0
+    for index in range(len(steps) - 1, -1, -1):
+        (all_hands, clubs), links = steps[index]
+        path, hands, club = links[path].tolist()
+        if hands >= 0:
+            found[index, 0] = all_hands[hands]
+        if club >= 0:
+            found[index, 1] = clubs[club, :3]
+    return found

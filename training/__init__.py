@@ -1,0 +1,1 @@
+"""Builds hogtrack's models from labelled footage. Run it as `python -m training`."""

@@ -1,0 +1,92 @@
+"""Trains the ACF golfer detector, on every pose of the swing."""
+
+from functools import partial
+
+import numpy as np
+
+from hogtrack.arrays import Bytes, Floats, Ints
+from hogtrack.features.channels import CHANNELS, LEVELS_PER_OCTAVE
+from hogtrack.golfers import detector, refining
+from hogtrack.golfers.detector import Stance
+from hogtrack.picture import Picture
+from hogtrack.shapes import ShapeStage
+from hogtrack.trees import Classifier, peaks
+from training.boosting import Recipe, Samples, boost, transposed
+from training.corpus import Clip
+from training.regression import Examples, StageRecipe, fit_stage
+from training.sampling import Collector, scatter_places
+from training.takes import Take, over_takes
+
+_COPIES = {"clips": 10, "golfdb": 6, "stills": 2, "backgrounds": 3}
+_ROUNDS = (64, 256, 512, 1024)
+
+
+def train_golfer(clips: list[Clip], rng: np.random.Generator) -> list[Classifier]:
+    groups = [(range(CHANNELS), 1900, 5.0), (range(CHANNELS, detector.PLANES), 1300, 5.0)]
+    places = scatter_places(groups, (detector.REACH_DOWN, detector.REACH_ACROSS), rng)
+    model, parts = None, []
+    for trees in _ROUNDS:
+        parts += over_takes(partial(_sample, places, model), clips, _COPIES, rng, "Golfer samples")
+        model = boost(transposed(parts), places, Recipe(trees, shrinkage=0.35, slack=2), rng, "golfer")
+    assert model
+    return [model]
+
+
+def train_stance(clips: list[Clip], rng: np.random.Generator) -> list[ShapeStage]:
+    """The cascade that corrects a detection's place and height."""
+    copies = {"clips": 16, "golfdb": 8, "stills": 4}
+    found = [each for take in over_takes(_misplaced, clips, copies, rng, "Stance samples") for each in take]
+    planes, targets = (np.array(column) for column in zip(*found, strict=True))
+    frames, known = np.arange(len(found), dtype=np.int32), np.zeros((len(found), 0), np.uint8)
+    examples = Examples(planes, frames, np.tile(refining.FIRST_SHAPE, (len(found), 1, 1)), known, targets)
+    stages = []
+    for reach in (4, 3, 2.5, 2):
+        stages.append(fit_stage(examples, StageRecipe(200, reach, samples=6000), [(0, 1)], rng))
+        examples = examples._replace(shapes=stages[-1].apply(*examples[:4]))
+    return stages
+
+
+def _misplaced(take: Take) -> list[tuple[Bytes, Floats]]:
+    found = []
+    for index in _some_frames(take):
+        picture, truth = _recoloured(take.picture(index), take.rng), Stance(*take.stances[index])
+        for dx, dy, growth in take.rng.normal(0, (0.04, 0.06, 0.15), (3, 3)):
+            guess = Stance(
+                truth.x + dx * truth.height, truth.y + dy * truth.height, truth.height * np.exp(growth)
+            )
+            found.append((refining.stance_planes(picture, guess), refining.shape_of(truth, guess)))
+    return found
+
+
+def _some_frames(take: Take) -> set[int]:
+    """Always the first, at address, where a golfer must be found for the swing to be seen whole."""
+    placed = np.flatnonzero(~np.isnan(take.stances[:, 0]) | (take.clip.kind == "backgrounds"))
+    return {*placed[:1], *take.rng.permutation(placed)[:3]}
+
+
+def _sample(places: Ints, model: Classifier | None, take: Take) -> Samples:
+    rng, collector = take.rng, Collector(places)
+    for index in _some_frames(take):
+        picture, stance = _recoloured(take.picture(index), rng), take.stances[index]
+        for level, window in detector.levels(picture):
+            cell = ((stance[:2] - (level.x, level.y)) / (level.cell_width, level.cell_height))[None]
+            octaves = abs(np.log2(level.cell_height * detector.GOLFER_CELLS / stance[2]))
+            if octaves < 0.7 / LEVELS_PER_OCTAVE:
+                cells = np.concatenate([cell, cell + rng.uniform(-0.6, 0.6, 2)])
+                inside = ((cells >= window[:2]) & (cells < window[2:])).all(axis=1)
+                collector.add_cells(level.planes, cells[inside], True, 1)
+            if model:
+                cells = peaks(model.scan(level.planes, window), window, most=2, least=-4, radius=1)
+            else:
+                cells = rng.uniform(window[:2], window[2:], (1, 2))
+            near = (np.abs(cells[:, :2] - cell) < (2.5, 3)).all(axis=1) & (octaves < 0.42)
+            collector.add_cells(level.planes, cells[~near], False, 1)
+    return collector.samples()
+
+
+def _recoloured(picture: Picture, rng: np.random.Generator) -> Picture:
+    """Other clothes and other ground: the corpus is nearly all grass."""
+    y, u, v = picture.y, picture.u, picture.v
+    if rng.random() < 0.35:
+        u, v = (~plane if rng.random() < 0.5 else plane for plane in ((u, v), (v, u))[rng.integers(2)])
+    return Picture(~y if rng.random() < 0.2 else y, u, v)
