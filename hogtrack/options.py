@@ -20,4 +20,6 @@ class Options(msgspec.Struct, frozen=True, kw_only=True):
     golfer: tuple[float, float] | None = None  # follow only the golfer nearest this pixel
     height: float | None = None  # the golfer's height in metres
     slowmo: float | None = None  # how many times slower than life the video plays
+    pose: str = "trees"  # the plugins to use, by name
+    events: str = "boosted"
     lag: float = 0.2  # seconds by which live points trail the newest frame

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from hogtrack.cli.evaluate import evaluate
+from hogtrack.cli.plugins import plugins
 from hogtrack.cli.track import track
 
 # Plain help: rich's would more than double the time that --help takes.
@@ -13,6 +14,7 @@ app = typer.Typer(
 )
 app.command()(track)
 app.command()(evaluate)
+app.command()(plugins)
 
 
 def _show_version(wanted: bool) -> None:

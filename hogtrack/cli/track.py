@@ -61,6 +61,8 @@ def track(
         Literal["default", "paper"], typer.Option(help="paper is the tracker as published.")
     ] = "default",
     models: Annotated[Path | None, typer.Option(metavar="DIR", help="A folder of your own models.")] = None,
+    pose: Annotated[str, typer.Option(metavar="NAME", help="The pose plugin.")] = "trees",
+    events: Annotated[str, typer.Option(metavar="NAME", help="The events plugin.")] = "boosted",
     jobs: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Clips at once.  [default: the cores available]")
     ] = None,
@@ -92,6 +94,8 @@ def track(
         golfer=golfer,
         height=height,
         slowmo=slowmo,
+        pose=pose,
+        events=events,
     )
     found, failures = find_clips(inputs, Clip(Path(), options, rotate or 0, start or 0.0, end, fix))
     if fix and len(found) > 1:

@@ -21,7 +21,8 @@ def assemble(seen: Observation) -> Swing:
     last = events["finish"].time if events["finish"] else tracks.moments[spotted.stop - 1].ticks[-1].time
     top = tracks.times[spotted.start + np.searchsorted(spotted.phases, AFTER_TOP)]
     margin = max(_LEAST_MARGIN, 0.4 * (top - first))
-    last = max([last, *(event.time for event in events.values() if event)])
+    times = [first, last, *(event.time for event in events.values() if event)]
+    first, last = min(times), max(times)
 
     placement = tracks.moments[spotted.start].ticks[0].placement
     return Swing(
