@@ -25,6 +25,20 @@ JOINTS = (
     ),
 )
 
+Unit = Literal["s", "ratio", "deg", "heights", "m", "heights/s", "m/s"]
+Playback = Literal["real-time", "slow-motion", "ramped", "unknown"]
+MEASURES = (
+    *("backswing_time", "downswing_time", "tempo", "peak_hand_speed", "peak_club_speed"),
+    *("lag_angle", "swing_plane", "plane_offset"),
+    *(f"{move}_{event}" for move in ("head_sway", "head_lift", "hip_sway") for event in ("top", "impact")),
+    *(
+        f"{part}_angle_{event}"
+        for part in ("spine", "lead_elbow", "lead_knee")
+        for event in ("address", "top", "impact")
+    ),
+    *(f"shaft_angle_{event}" for event in EVENTS),
+)
+
 
 class Point(msgspec.Struct):
     """The hands or the club head, in pixels of the upright frame at its stored size."""
@@ -62,6 +76,35 @@ class Frame(msgspec.Struct):
     joints: dict[str, Joint | None] = {}
 
 
+class Measure(msgspec.Struct):
+    """A value in the picture's plane. Nine times in ten it is right to within `error` either way."""
+
+    value: float
+    error: float
+    unit: Unit
+
+
+class Curve(msgspec.Struct):
+    """A measure over time: one value and error for each of the swing's frames, None where not seen."""
+
+    values: list[float | None]
+    errors: list[float | None]
+    unit: Unit
+
+
+class Measures(msgspec.Struct, kw_only=True):
+    """What was measured of a swing, as docs/measures.md defines it.
+
+    Each name in MEASURES is in `values`, or else in `withheld` with the reason. So is each of the curves
+    `hand_speed` and `club_speed` either in `curves` or in `withheld`.
+    """
+
+    playback: Playback = "unknown"  # whether the video's seconds are those of life
+    values: dict[str, Measure] = {}
+    curves: dict[str, Curve] = {}
+    withheld: dict[str, str] = {}
+
+
 class Swing(msgspec.Struct, kw_only=True):
     """One swing, with every frame from a little before address to a little after the finish."""
 
@@ -71,6 +114,7 @@ class Swing(msgspec.Struct, kw_only=True):
     golfer_height: float
     pixel_aspect: float = 1.0  # a pixel's width over its height: multiply x by it before taking angles
     events: dict[EventName, Event | None]
+    measures: Measures = msgspec.field(default_factory=Measures)
     frames: list[Frame]
 
     @property
