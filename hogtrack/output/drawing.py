@@ -23,7 +23,7 @@ _PATH_WIDTHS: dict[Part, float] = {"hands": 2.5, "club": 5.0}
 _FOLLOW_THROUGH_OPACITY = 0.55
 _DASH_SAMPLES, _DASH_PERIOD = 4, 9
 _BONE_COLOUR: Colour = (170, 255, 190)
-_BONES = [
+BONES = [
     ("left_shoulder", "right_shoulder"),
     ("left_hip", "right_hip"),
     *(
@@ -42,18 +42,18 @@ class Paths:
         arcs = [(part, arc) for part in _PATH_WIDTHS for arc in arcs_of(swing, part)]
         backswing, downswing, follow_through = zip(PHASE_COLOURS, pairwise(self.phases), strict=True)
         # The downswing matters most, so it is drawn last.
-        self._stretches = [
+        self.stretches = [
             (phase, part, arc.between(*span))
             for phase, span in (follow_through, backswing, downswing)
             for part, arc in arcs
         ]
 
     def points(self) -> Floats:
-        return np.concatenate([np.empty((0, 2)), *(arc.points for _, _, arc in self._stretches)])
+        return np.concatenate([np.empty((0, 2)), *(arc.points for _, _, arc in self.stretches)])
 
     def draw(self, canvas: Canvas, until: float = math.inf) -> None:
         """Draw the paths as far as they have come at a time. Inferred stretches are dashed."""
-        for phase, part, arc in self._stretches:
+        for phase, part, arc in self.stretches:
             lines = list(_lines(arc.between(-math.inf, until)))
             faint = phase == "Follow-through"
             width = _PATH_WIDTHS[part] * (0.7 if faint else 1)
@@ -85,7 +85,7 @@ def draw_club(canvas: Canvas, frame: Frame) -> None:
 
 def draw_skeleton(canvas: Canvas, frame: Frame) -> None:
     joints = {name: (joint.x, joint.y) for name, joint in frame.joints.items() if joint}
-    bones = [(joints[one], joints[other]) for one, other in _BONES if one in joints and other in joints]
+    bones = [(joints[one], joints[other]) for one, other in BONES if one in joints and other in joints]
     canvas.lines(bones, INK, 5, opacity=0.3)
     canvas.lines(bones, _BONE_COLOUR, 2.5, opacity=0.85)
     for point in joints.values():

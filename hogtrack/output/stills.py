@@ -6,26 +6,24 @@ import cv2
 import numpy as np
 
 from hogtrack.arrays import Bytes
-from hogtrack.errors import HogtrackError
 from hogtrack.output.canvas import INK, Canvas, Colour, jpeg, strip, text_width, write_text
 from hogtrack.output.drawing import PHASE_COLOURS, Paths, draw_club
+from hogtrack.output.framing import fitted_size, framing, pictures_of
 from hogtrack.output.phases import event_title
-from hogtrack.picture import Region
 from hogtrack.result import EVENTS, EventName, Frame, Swing
 from hogtrack.video import VideoFile
 
 _PATHS_SIDE = 1200
 _TILE_SIDE = 520
 _TILES_ACROSS = 4
-_MARGIN = 0.1  # golfer heights around the swing
 _GREY: Colour = (165, 160, 155)
 
 
 def draw_stills(video: VideoFile, swing: Swing) -> tuple[bytes, bytes]:
     """The picture of the paths and the sequence picture, as JPEG."""
     paths = Paths(swing)
-    region = _framing(video, swing, paths)
-    tile_size = _size(video, region, _TILE_SIDE)
+    region = framing(swing, paths, (video.width, video.height))
+    tile_size = fitted_size(region, video.pixel_aspect, _TILE_SIDE)
     by_number = {frame.frame: frame for frame in swing.frames}
     moments = {name: by_number.get(event.frame) for name, event in swing.events.items() if event}
     backdrop = moments.get("top") or moments.get("address") or swing.frames[0]
@@ -33,15 +31,9 @@ def draw_stills(video: VideoFile, swing: Swing) -> tuple[bytes, bytes]:
     wanted.sort(key=lambda item: item[1].time)
 
     images: dict[EventName | None, Bytes] = {}
-    pictures = video.pictures(wanted[0][1].time)
-    time = -np.inf
-    for name, frame in wanted:
-        while time < frame.time - 1e-3:
-            try:
-                picture, time = next(pictures)
-            except StopIteration:
-                raise HogtrackError(f"{video.path}: frame {frame.frame} can no longer be read") from None
-        size = tile_size if name else _size(video, region, _PATHS_SIDE)
+    pictures = pictures_of(video, [frame for _, frame in wanted])
+    for (name, frame), picture in zip(wanted, pictures, strict=True):
+        size = tile_size if name else fitted_size(region, video.pixel_aspect, _PATHS_SIDE)
         canvas = Canvas(picture, video.bgr_matrix, region, size)
         if name:
             canvas.unit *= 1.3  # tiles are looked at small
@@ -55,24 +47,6 @@ def draw_stills(video: VideoFile, swing: Swing) -> tuple[bytes, bytes]:
     tiles = [_tile(name, images.get(name), moments.get(name), tile_size) for name in EVENTS]
     rows = [np.hstack(tiles[first : first + _TILES_ACROSS]) for first in range(0, len(tiles), _TILES_ACROSS)]
     return jpeg([images[None], _legend(images[None].shape[1])]), jpeg(rows)
-
-
-def _framing(video: VideoFile, swing: Swing, paths: Paths) -> Region:
-    """The golfer and the paths, with a margin, inside the picture."""
-    x, y, width, height = swing.body
-    # Room for the arms and the club, even if they were not found.
-    middle, reach = x + width / 2, 0.4 * swing.golfer_height
-    points = np.vstack([paths.points(), (middle - reach, y - reach / 4), (middle + reach, y + height)])
-    margin, limit = _MARGIN * swing.golfer_height, np.array([video.width, video.height])
-    low = (points.min(axis=0) - margin).clip(0, limit - 1)
-    high = (points.max(axis=0) + margin).clip(low + 1, limit)
-    return Region(*low, *(high - low))
-
-
-def _size(video: VideoFile, region: Region, longer_side: int) -> tuple[int, int]:
-    width, height = region.width * video.pixel_aspect, region.height
-    scale = longer_side / max(width, height)
-    return max(1, round(width * scale)), max(1, round(height * scale))
 
 
 def _tile(name: EventName, image: Bytes | None, frame: Frame | None, size: tuple[int, int]) -> Bytes:

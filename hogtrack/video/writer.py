@@ -14,11 +14,12 @@ _TICK = Fraction(1, 90000)
 
 
 def write_video(
-    path: Path, images: Iterable[tuple[Bytes, float]], size: tuple[int, int], rate: float
+    path: Path, images: Iterable[tuple[Bytes, float]], size: tuple[int, int], rate: float, gop: int = 250
 ) -> None:
     """Write BGR images, each at its time in seconds. The file appears whole or not at all.
 
     `size` is their width and height, both even. `rate` is only the frame rate that players display.
+    `gop` is the most frames between key frames: fewer make seeking quicker, and the file larger.
     """
     with (
         replacing(path) as partial,
@@ -28,6 +29,7 @@ def write_video(
             "libx264", Fraction(rate).limit_denominator(1001), {"crf": "20", "preset": "veryfast"}
         )
         stream.width, stream.height = size
+        stream.gop_size = gop
         stream.pix_fmt = "yuv420p"
         stream.time_base = stream.codec_context.time_base = _TICK
         stream.thread_count = 1  # the same bytes on any machine, and bounded memory
