@@ -97,8 +97,9 @@ class Geometry:
         known_times, known = self.times[self.fresh], values[self.fresh]
         if not len(known):
             return np.full(np.shape(times), math.nan)[()]
-        inside = np.interp(times, self.times[[0, -1]], [1, 1], math.nan, math.nan)
-        return np.interp(times, known_times, known) * inside
+        asked = np.asarray(times, float)
+        inside = np.interp(asked, self.times[[0, -1]], [1, 1], math.nan, math.nan)
+        return np.interp(asked, known_times, known) * inside
 
     def point_at(self, name: str, times: ArrayLike) -> Any:
         """A point at one time or many. Between frames the club swings about the hands."""

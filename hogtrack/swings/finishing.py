@@ -4,6 +4,7 @@ from itertools import pairwise
 from typing import Protocol
 
 from hogtrack import plugins
+from hogtrack.measures import measure
 from hogtrack.result import EVENTS, JOINTS, Event, EventName, Joint, Swing
 from hogtrack.swings.observation import Observation
 
@@ -29,6 +30,7 @@ def finish(swing: Swing, seen: Observation) -> Swing:
     for frame, joints in zip(swing.frames, _estimate(swing, seen), strict=True):
         frame.joints = joints
     swing.events = _detect(swing, seen)
+    swing.measures = measure(swing, seen.options)
     return swing
 
 

@@ -1,0 +1,1 @@
+"""Swing events from geometry alone."""
