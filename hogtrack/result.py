@@ -2,13 +2,15 @@
 
 from os import PathLike
 from pathlib import Path
-from typing import Literal, get_args
+from typing import Literal, TypeVar, get_args
 
 import msgspec
 
 from hogtrack.errors import HogtrackError
 
 FORMAT = 1
+
+T = TypeVar("T")
 
 View = Literal["face-on", "down-the-line", "other"]
 Handedness = Literal["right", "left"]
@@ -77,7 +79,7 @@ class Frame(msgspec.Struct):
 
 
 class Measure(msgspec.Struct):
-    """A value in the picture's plane. Nine times in ten it is right to within `error` either way."""
+    """A value in the picture's plane. Filmed afresh, nine swings in ten give it to within `error`."""
 
     value: float
     error: float
@@ -157,14 +159,19 @@ class _Header(msgspec.Struct):
 def load(path: str | PathLike[str]) -> Result:
     """Read a result.json, given the file or its folder."""
     file = Path(path)
-    if file.is_dir():
-        file /= "result.json"
+    return read_versioned(file / "result.json" if file.is_dir() else file, Result, FORMAT, "result")
+
+
+def read_versioned(file: Path, shape: type[T], known_format: int, noun: str) -> T:
+    """Read one of hogtrack's JSON files, unless it has another format number."""
     try:
         text = file.read_text(encoding="utf-8-sig")
-        if (found := msgspec.json.decode(text, type=_Header).format) != FORMAT:
-            raise HogtrackError(f"{file}: result format {found}, but this hogtrack reads format {FORMAT}")
-        return msgspec.json.decode(text, type=Result)
+        if (found := msgspec.json.decode(text, type=_Header).format) != known_format:
+            raise HogtrackError(
+                f"{file}: {noun} format {found}, but this hogtrack reads format {known_format}"
+            )
+        return msgspec.json.decode(text, type=shape)
     except OSError as error:
         raise HogtrackError(f"{file}: {error.strerror}") from error
-    except (msgspec.DecodeError, UnicodeError) as error:
-        raise HogtrackError(f"{file}: not a hogtrack result ({error})") from error
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise HogtrackError(f"{file}: not a hogtrack {noun} ({error})") from error

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from hogtrack.arrays import Bytes, Floats
-from hogtrack.picture import Picture, Region
+from hogtrack.picture import Picture, Region, as_picture
 
 Colour = tuple[int, int, int]  # blue, green, red
 
@@ -31,6 +31,12 @@ class Canvas:
         self.unit = max(size) / 1000
         self._corner = np.array([region.x, region.y])
         self._scale = np.array([size[0] / region.width, size[1] / region.height])
+
+    @classmethod
+    def blank(cls, region: Region, size: tuple[int, int]) -> "Canvas":
+        """A plain dark backdrop, for a swing without footage."""
+        all_ink = np.column_stack([np.zeros((3, 3)), INK])
+        return cls(as_picture(np.zeros((2, 2), np.uint8)), all_ink, region, size)
 
     def lines(self, lines: Iterable[ArrayLike], colour: Colour, width: float, opacity: float = 1.0) -> None:
         """Draw open polylines."""

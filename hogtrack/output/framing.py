@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from os import PathLike
 
 import numpy as np
 
 from hogtrack.errors import HogtrackError
 from hogtrack.output.drawing import Paths
 from hogtrack.picture import Picture, Region
-from hogtrack.result import Frame, Swing
+from hogtrack.result import Frame, Swing, Video
 from hogtrack.video import VideoFile
 
 _MARGIN = 0.1  # golfer heights around the swing
@@ -31,6 +32,17 @@ def fitted_size(region: Region, pixel_aspect: float, longer_side: float) -> tupl
     width, height = region.width * pixel_aspect, region.height
     scale = longer_side / max(width, height)
     return max(1, round(width * scale)), max(1, round(height * scale))
+
+
+def open_footage(known: Video, source: str | PathLike[str] | None) -> VideoFile:
+    """Open the video of a result again. Raises HogtrackError if it is gone, or is now another."""
+    if source is None:
+        raise HogtrackError("the result does not name its video")
+    footage = VideoFile(source, known.rotate)
+    if (footage.width, footage.height, footage.captured) != (known.width, known.height, known.captured):
+        footage.close()
+        raise HogtrackError(f"{source}: no longer the video that was tracked")
+    return footage
 
 
 def pictures_of(video: VideoFile, frames: Sequence[Frame]) -> Iterator[Picture]:
