@@ -4,7 +4,9 @@ from typing import Annotated
 
 import typer
 
+from hogtrack.cli.compare import compare
 from hogtrack.cli.evaluate import evaluate
+from hogtrack.cli.library import library
 from hogtrack.cli.plugins import plugins
 from hogtrack.cli.track import track
 
@@ -13,6 +15,8 @@ app = typer.Typer(
     no_args_is_help=True, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False
 )
 app.command()(track)
+app.command()(compare)
+app.add_typer(library, name="library")
 app.command()(evaluate)
 app.command()(plugins)
 

@@ -7,8 +7,8 @@ from hogtrack import plugins
 from hogtrack.comparison.eligibility import comparable
 from hogtrack.comparison.findings import Comparison, Findings, Guide, Settings
 from hogtrack.comparison.guide import write_guide
+from hogtrack.library.own import read_library
 from hogtrack.library.reference import Reference
-from hogtrack.library.tour import tour_references
 from hogtrack.result import Swing
 
 
@@ -17,6 +17,11 @@ class Comparer(Protocol):
 
     def compare(self, swing: Swing, references: list[Reference], settings: Settings) -> Findings:
         """How the swing differs from the nearest reference. There is at least one, and all share its view."""
+
+
+def others_than(swing: Swing, references: Sequence[Reference]) -> list[Reference]:
+    """A swing that is itself in the library would be its own nearest reference."""
+    return [reference for reference in references if reference.swing.frames != swing.frames]
 
 
 def compare_swing(
@@ -29,7 +34,7 @@ def compare_swing(
     settings = settings or Settings()
     plugin = plugins.find("comparison", settings.plugin)
     if to is None:
-        to = tour_references()
+        to = others_than(swing, read_library().references)
     elif isinstance(to, Swing):
         to = [Reference(name="the other swing", swing=to)]
     references, refusal = comparable(swing, to, settings.gender)

@@ -76,3 +76,4 @@ class ComparisonFile(msgspec.Struct, kw_only=True):
     format: int = FORMAT
     settings: Settings
     swings: dict[int, Comparison]
+    videos: list[int] = []  # the swings that have a side-by-side video
