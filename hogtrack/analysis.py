@@ -5,9 +5,12 @@ from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from hogtrack.errors import HogtrackError
 from hogtrack.labels import Fix, fix_file, read_labels
 from hogtrack.options import Options
+from hogtrack.pose.keypoints import keypoint_file, read_keypoints
 from hogtrack.result import Result, Swing, Video
 from hogtrack.tracker import Tracker
 from hogtrack.video import VideoFile
@@ -36,6 +39,10 @@ def analyze(
     stop = math.inf if end is None else end
     with VideoFile(path, rotate) as video:
         fixes = _read_fixes(fix_file(video.path, Path(fix) if fix else None), video)
+        if options and options.keypoints:
+            keypoints = keypoint_file(video.path, Path(options.keypoints))
+            read_keypoints(keypoints)  # a bad file fails now, not at the first swing
+            options = replace(options, keypoints=keypoints)
         first_frame = video.count_frames(before=start)
         tracker = Tracker(options, fixes=fixes, first_frame=first_frame, live=False)
         length = min(stop, video.duration or math.inf) - start

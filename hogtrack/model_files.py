@@ -2,8 +2,8 @@
 
 import hashlib
 import io
+import operator
 import zipfile
-import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import fields
 from functools import cache
@@ -11,10 +11,12 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.lib.format import read_array
 
-from hogtrack.errors import HogtrackError
+from hogtrack.arrays import Arrays
+from hogtrack.errors import HogtrackError, naming
 from hogtrack.golfers import detector, refining
-from hogtrack.pose import cascade
+from hogtrack.pose import cascade, outliers
 from hogtrack.result import EVENTS
 from hogtrack.shapes import ShapeStage
 from hogtrack.swings import context, spotting, timing
@@ -43,6 +45,7 @@ _KINDS = {
     "view": _Kind(Classifier, 1, (context.FEATURES,)),
     "events": _Kind(Classifier, len(EVENTS), (timing.FEATURES,)),
     "pose": _Kind(ShapeStage, None, (cascade.PLANES, cascade.POINTS, cascade.KNOWN)),
+    "outliers": _Kind(Classifier, 1, (outliers.FEATURES,)),
 }
 NAMES = tuple(_KINDS)
 
@@ -95,20 +98,13 @@ def write_model(folder: Path, name: str, parts: Sequence[Classifier | ShapeStage
 
 def read_model(folder: Path, name: str) -> list[Any]:
     path, kind = folder / f"{name}.npz", _KINDS[name]
+    with naming(path):
+        data = path.read_bytes()
     try:
-        data = io.BytesIO(path.read_bytes())
-    except OSError as error:
-        raise HogtrackError(f"{path}: {error.strerror}") from error
-    try:
-        if sum(member.file_size for member in zipfile.ZipFile(data).infolist()) > _LARGEST:
-            raise ValueError("it unpacks to over 256 MB")
-        data.seek(0)
-        arrays = np.load(data, allow_pickle=False)
-        if arrays["format"] != FORMAT:
-            raise HogtrackError(
-                f"{path}: model format {arrays['format']}, but this hogtrack reads format {FORMAT}"
-            )
-        count = int(arrays["parts"])
+        arrays = _unpack(data)
+        if (version := operator.index(arrays["format"])) != FORMAT:
+            raise HogtrackError(f"{path}: model format {version}, but this hogtrack reads format {FORMAT}")
+        count = operator.index(arrays["parts"])
         if count < 1 or kind.parts not in (None, count):
             raise ValueError(f"it has {count} parts")
         parts = [
@@ -116,20 +112,20 @@ def read_model(folder: Path, name: str) -> list[Any]:
         ]
         for part in parts:
             part.check_reach(*kind.reach)
-    except _DAMAGE as error:
+    except (KeyError, TypeError, ValueError) as error:
         raise HogtrackError(f"{path}: not a sound {name} model ({error})") from error
     return parts
 
 
-# What zipfile, zlib and NumPy raise for bytes that are not what they expect.
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    EOFError,
-    KeyError,
-    MemoryError,
-    OSError,
-    RuntimeError,
-    TypeError,
-    ValueError,
-)
+def _unpack(data: bytes) -> Arrays:
+    """The arrays of an .npz. Each is read whole, so that its checksum is tested before it is parsed."""
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        if sum(member.file_size for member in archive.infolist()) > _LARGEST:
+            raise ValueError("it unpacks to over 256 MB")
+        return {
+            name.removesuffix(".npy"): read_array(io.BytesIO(archive.read(name)), allow_pickle=False)
+            for name in archive.namelist()
+        }
+    except Exception as error:  # zipfile, its decompressors and NumPy's parser raise a dozen kinds
+        raise ValueError(str(error).partition("\n")[0] or "it is cut short") from error

@@ -16,7 +16,7 @@ from hogtrack.picture import Layout, Picture, as_picture
 from hogtrack.result import Frame, Swing
 from hogtrack.roster import Golfer, Roster
 from hogtrack.swings.assembly import assemble
-from hogtrack.swings.finishing import finish
+from hogtrack.swings.finishing import chosen_plugins, finish
 from hogtrack.swings.observation import Observation
 from hogtrack.swings.points import frame_at
 
@@ -52,6 +52,7 @@ class Tracker:
         live: bool = True,
     ) -> None:
         self.options = options or Options()
+        chosen_plugins(self.options)
         self.saw_golfer = False
         self._roster = Roster(load_models(self.options.models), self.options)
         self._fixes, self._frame, self._live = fixes or {}, first_frame, live
@@ -114,6 +115,7 @@ class Tracker:
     def _report(self, golfer: Golfer, ended: list[Observation]) -> None:
         """Of two swings at once, as on a split screen, only the more prominent golfer's is reported."""
         for seen in ended:
+            seen.picture_size = self._size[1], self._size[0]
             start, stop = seen.tracks.times[[seen.spotted.start, seen.spotted.stop - 1]]
             outshone = any(
                 other.prominence > golfer.prominence and other.watch.swung_before((start + stop) / 2)

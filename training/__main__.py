@@ -12,6 +12,7 @@ from hogtrack.model_files import SHIPPED, Models, write_model
 from training.corpus import FOLDS, Clip, hold_out, read_corpus
 from training.finders import train_finders, train_pairs
 from training.golfer import train_golfer, train_stance
+from training.outliers import train_outliers
 from training.paper import train_paper
 from training.pose import train_pose
 from training.sequences import train_sequences
@@ -27,6 +28,7 @@ STEPS: dict[str, Trainer] = {
     "sequences": train_sequences,
     "paper": lambda clips, _, rng: {"paper": train_paper(clips, rng)},
     "pose": lambda clips, _, rng: {"pose": train_pose(clips, rng)},
+    "outliers": lambda clips, _, rng: {"outliers": train_outliers(clips, rng)},
 }
 
 

@@ -52,6 +52,6 @@ def run_batch(
 
 def _absolute(clip: Clip) -> Clip:
     """The clip as a worker in another working directory must be told of it."""
-    models = clip.options.models
-    options = replace(clip.options, models=models and models.absolute())
+    models, keypoints = (path and path.absolute() for path in (clip.options.models, clip.options.keypoints))
+    options = replace(clip.options, models=models, keypoints=keypoints)
     return replace(clip, path=clip.path.absolute(), fix=clip.fix and clip.fix.absolute(), options=options)

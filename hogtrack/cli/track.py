@@ -61,7 +61,22 @@ def track(
         Literal["default", "paper"], typer.Option(help="paper is the tracker as published.")
     ] = "default",
     models: Annotated[Path | None, typer.Option(metavar="DIR", help="A folder of your own models.")] = None,
-    pose: Annotated[str, typer.Option(metavar="NAME", help="The pose plugin.")] = "trees",
+    keypoints: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="PATH",
+            exists=True,
+            help="Take the pose from a COCO or MediaPipe file, or a folder of them.",
+        ),
+    ] = None,
+    refine: Annotated[bool, typer.Option(help="Correct the pose's inversions and outliers.")] = True,
+    fill: Annotated[
+        Literal["linear", "cubic", "nearest", "previous", "next"],
+        typer.Option(help="How gaps in the pose are filled."),
+    ] = "linear",
+    pose: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The pose plugin.  [default: trees, or keypoints]")
+    ] = None,
     events: Annotated[str, typer.Option(metavar="NAME", help="The events plugin.")] = "boosted",
     jobs: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Clips at once.  [default: the cores available]")
@@ -74,6 +89,8 @@ def track(
     """Find and track every swing in videos. Run it again to carry on where it stopped."""
     if data_only and video:
         raise typer.BadParameter("--data-only and --video exclude each other")
+    if pose == ("trees" if keypoints else "keypoints"):
+        raise typer.BadParameter("--pose keypoints needs --keypoints, and --pose trees takes none")
     if end is not None and end <= (start or 0):
         raise typer.BadParameter("--end must come after --start")
 
@@ -85,6 +102,7 @@ def track(
     from hogtrack.cli.batchlog import BatchLog
     from hogtrack.model_files import fingerprint
     from hogtrack.options import Options
+    from hogtrack.swings.finishing import chosen_plugins
 
     options = Options(
         method=method,
@@ -96,10 +114,17 @@ def track(
         slowmo=slowmo,
         pose=pose,
         events=events,
+        keypoints=keypoints,
+        refine=refine,
+        fill=fill,
     )
+    with reporting_errors(WRONG_USAGE):
+        chosen_plugins(options)
     found, failures = find_clips(inputs, Clip(Path(), options, rotate or 0, start or 0.0, end, fix))
     if fix and len(found) > 1:
         raise typer.BadParameter("--fix is for one video; in a batch, put <stem>.fix.json beside each")
+    if keypoints and not keypoints.is_dir() and len(found) > 1:
+        raise typer.BadParameter("a --keypoints file is for one video; give a folder of <stem>.json or .csv")
     if clips:
         with reporting_errors(WRONG_USAGE):
             found, warnings = apply_clip_list(clips, found)

@@ -5,6 +5,8 @@ from typing import Protocol
 
 from hogtrack import plugins
 from hogtrack.measures import measure
+from hogtrack.options import Options
+from hogtrack.pose.refined_swing import refine_swing
 from hogtrack.result import EVENTS, JOINTS, Event, EventName, Joint, Swing
 from hogtrack.swings.observation import Observation
 
@@ -26,16 +28,26 @@ class EventDetector(Protocol):
         """The events, in order of time. One that is None or left out is not in the clip."""
 
 
+def chosen_plugins(options: Options) -> list[plugins.Plugin]:
+    """The pose and events plugins, loaded now, so that a wrong choice fails before any tracking."""
+    chosen = [plugins.find("pose", options.pose_plugin), plugins.find("events", options.events)]
+    for plugin in chosen:
+        plugin.load()
+    return chosen
+
+
 def finish(swing: Swing, seen: Observation) -> Swing:
     for frame, joints in zip(swing.frames, _estimate(swing, seen), strict=True):
         frame.joints = joints
+    if seen.options.refine:
+        refine_swing(swing, seen.picture_size, seen.models["outliers"][0], seen.options.fill)
     swing.events = _detect(swing, seen)
     swing.measures = measure(swing, seen.options)
     return swing
 
 
 def _estimate(swing: Swing, seen: Observation) -> list[Joints]:
-    plugin = plugins.find("pose", seen.options.pose)
+    plugin = plugins.find("pose", seen.options.pose_plugin)
     poses: list[Joints] = plugin.run(swing, seen, returns=list[Joints])
     if len(poses) != len(swing.frames):
         raise plugin.error(f"returned {len(poses)} poses for {len(swing.frames)} frames")

@@ -16,13 +16,14 @@ _CLEAR_VIEW = 0.5  # mean log odds; nearer to even than this, the view is obliqu
 
 @dataclass
 class Observation:
-    """A spotted swing among the moments about it. Only `options` is a stable interface."""
+    """A spotted swing among the moments about it. `options`, `picture_size` and `events` are stable."""
 
     options: Options
     models: Models
     tracks: Tracks
     table: Bytes  # the moments' context features, as of a right-hander
     spotted: Spotted
+    picture_size: tuple[int, int] = (0, 0)  # width and height, once the swing is reported
 
     @cached_property
     def events(self) -> dict[EventName, Event | None]:
