@@ -15,7 +15,10 @@ from hogtrack.batch.folders import Record, read_record, source_of, write_record
 from hogtrack.errors import HogtrackError, naming
 from hogtrack.labels import fix_file
 from hogtrack.output.files import RESULT, output_names, write_outputs
+from hogtrack.output.headline import headline
+from hogtrack.pose.keypoints import keypoint_file
 from hogtrack.result import Result, load
+from hogtrack.swings.finishing import chosen_plugins
 
 
 class Request(msgspec.Struct, frozen=True, kw_only=True):
@@ -38,7 +41,7 @@ class Done(msgspec.Struct, frozen=True):
 
     path: Path
     folder: Path
-    swings: list[str]
+    swings: list[list[str]]  # some lines about each
     reason: str | None
     warnings: list[str]
     reused: bool
@@ -93,20 +96,29 @@ def _key(job: Job) -> str:
     clip = job.clip
     with naming(clip.path):
         status = clip.path.stat()
-    fixes = b""
-    if fix := fix_file(clip.path, clip.fix):
-        with naming(fix):
-            fixes = fix.read_bytes()
-    # Paths are left out: what counts is the content of the fix file and of the models.
-    options = msgspec.structs.replace(clip.options, models=None)
+    fixes = _content(fix_file(clip.path, clip.fix))
+    keypoints = _content(clip.options.keypoints and keypoint_file(clip.path, clip.options.keypoints))
+    plugins = [plugin.package for plugin in chosen_plugins(clip.options)]
+    # Paths are left out: what counts is the content of the fix file, the keypoints and the models.
+    options = msgspec.structs.replace(clip.options, models=None, keypoints=None), keypoints, plugins
     settings = options, clip.rotate, clip.start, clip.end, clip.golfer, clip.club
     facts = version("hogtrack"), job.request.models, status.st_size, status.st_mtime_ns, fixes, settings
     return hashlib.sha256(msgspec.json.encode(facts)).hexdigest()
 
 
-def _describe(result: Result) -> list[str]:
+def _content(file: Path | None) -> bytes:
+    if file is None:
+        return b""
+    with naming(file):
+        return file.read_bytes()
+
+
+def _describe(result: Result) -> list[list[str]]:
     return [
-        f"{swing.frames[0].time:.2f} to {swing.frames[-1].time:.2f} s, {swing.view},"
-        f" {swing.handedness}-handed, quality {swing.quality:.2f}"
+        [
+            f"{swing.frames[0].time:.2f} to {swing.frames[-1].time:.2f} s, {swing.view},"
+            f" {swing.handedness}-handed, quality {swing.quality:.2f}",
+            *headline(swing.measures),
+        ]
         for swing in result.swings
     ]

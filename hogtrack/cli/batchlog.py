@@ -88,8 +88,10 @@ class BatchLog:
 def _print_done(done: Done) -> None:
     found = counted(len(done.swings), "swing") if done.swings else "no swing"
     say(f"{done.path}: {found}{' (up to date)' if done.reused else ''} -> {done.folder}")
-    for number, swing in enumerate(done.swings, 1):
+    for number, (swing, *measures) in enumerate(done.swings, 1):
         say(f"  swing {number}: {swing}")
+        for line in measures:
+            say(f"    {line}")
     if done.reason:
         say(f"  {done.reason}")
     for warning in done.warnings:

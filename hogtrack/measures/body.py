@@ -8,7 +8,7 @@ from hogtrack.measures.sheet import DOWN_THE_LINE, FACE_ON, SQUARE_VIEWS, Estima
 from hogtrack.result import EventName
 
 _EVENTS: tuple[EventName, ...] = ("address", "top", "impact")
-_PLACE_ERROR = 0.008  # golfer heights
+_PLACE_ERROR = 0.01  # golfer heights
 _SPINE_ERROR, _ELBOW_ERROR, _KNEE_ERROR = 2.0, 6.0, 3.0  # degrees
 
 

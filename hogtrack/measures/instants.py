@@ -10,9 +10,10 @@ from hogtrack.measures.sheet import Estimate, WithheldError
 from hogtrack.result import EVENTS, EventName
 
 # An event's own time is good to a share of the time between pictures, and a share of the downswing.
-_EVENT_ERROR = 0.5, 0.02
+_EVENT_ERROR = 0.5, 0.04
 _ADDRESS_ERROR = 0.5, 0.1  # the takeaway starts gently
-_REFINED_ERROR = 0.2, 0.02
+_REFINED_ERROR = 0.2, 0.03
+_AT_REST = 0.04  # golfer heights, in a quarter of a downswing
 _ARM_EVENTS: tuple[EventName, ...] = ("mid_backswing", "mid_downswing")
 _FURTHEST = 1.0, 0.12  # a rule that puts the event further off than this was misled by a wrong point
 
@@ -45,7 +46,9 @@ def time_instants(geometry: Geometry) -> Instants:
         return Estimate(mean, math.hypot(span(_REFINED_ERROR), (mean - time) / 2))
 
     instants = Instants({name: Estimate(time, span(_EVENT_ERROR)) for name, time in times.items()})
-    if "address" in times:
+    if _starts_moving(geometry, address, step, down):
+        del instants["address"]
+    elif "address" in times:
         takeaway = address + step / 2  # address is the last still frame, so it came before the next
         # Neither is the surer, so the club's own start is given half the say.
         shift = np.nan_to_num(rules.takeaway_by_club(geometry, address, top) - takeaway) / 2
@@ -64,6 +67,14 @@ def time_instants(geometry: Geometry) -> Instants:
             rules.impact_by_club(geometry, address, top, impact),
         )
     return instants
+
+
+def _starts_moving(geometry: Geometry, address: float, step: float, down: float) -> bool:
+    """Whether the clip opens on a takeaway that is already under way, so that its address is a guess."""
+    if not address < geometry.times[0] + step:
+        return False
+    ends = [address, address + max(down / 4, step)]
+    return any(abs(np.diff(geometry.at(geometry[name], ends))[0]) > _AT_REST for name in ("hands", "club"))
 
 
 def picture_steps(geometry: Geometry, start: float, end: float) -> list[float]:

@@ -11,9 +11,11 @@ from hogtrack.measures.playback import Clock
 from hogtrack.measures.sheet import FACE_ON, Estimate, Sheet, WithheldError
 
 _WINDOW = 1 / 30  # seconds of life over which a speed is averaged, so that it means the same at any rate
+_POINTS = {"hand": "hands", "club": "club"}
 _JITTER = {"hand": 0.015, "club": 0.025}  # the error of a move, in golfer heights
-_SHARE = {"hand": 0.08, "club": 0.1}  # of the speed: blur, and where the frames happen to fall
+_SHARE = {"hand": 0.06, "club": 0.1}  # of the speed: blur, and where the frames happen to fall
 _PEAK_FROM = {"hand": 0.5, "club": 0.15}  # downswings before impact, from when the point must be seen
+_LAST_GAIN = 1.25  # the most that a speed plausibly gains in the last window before its peak
 _PEAK_UNTIL = 0.15  # downswings after impact
 
 
@@ -22,30 +24,46 @@ def measure_speeds(sheet: Sheet, geometry: Geometry, instants: Instants, clock: 
         curve, peak = f"{part}_speed", f"peak_{part}_speed"
         with sheet.attempt(curve, peak):
             sheet.need_view(FACE_ON)  # down the line, the fastest part of the swing runs away from the camera
-            slowdown = clock.need_slowdown()
-            top, impact = instants["top"].value, instants["impact"].value
-            down = impact - top
-            steps = picture_steps(geometry, top + down / 3, impact + down / 2)
-            window = max(_WINDOW * slowdown, min(steps))
-            # Where frames repeat unevenly, a picture is shown up to a frame away from its true time.
-            share = math.hypot(_SHARE[part], min((max(steps) - min(steps)) / window, 1) / 4)
-
-            # The peak is also looked for between frames, where a window spans just one step.
-            times = np.concatenate([geometry.times, (geometry.times[:-1] + geometry.times[1:]) / 2])
-            speeds = _distances(geometry, part, times, window) * slowdown / window
-            errors = np.hypot(_JITTER[part] * slowdown / window, share * speeds)
-            frames = slice(len(geometry.times))
-            if np.isnan(speeds[frames]).all():
-                raise WithheldError(f"the {part} was not seen moving")
-            sheet.write_curve(curve, speeds[frames], errors[frames], "heights/s")
-
-            needed = (times >= impact - _PEAK_FROM[part] * down) & (times <= impact)
-            if not needed.any() or np.isnan(speeds[needed]).any():
-                raise WithheldError(f"the {part} was not seen all the way into impact")
-            fastest = np.nanargmax(
-                np.where((times >= top) & (times <= impact + _PEAK_UNTIL * down) | needed, speeds, -1)
+            meter = _Speedometer(
+                geometry, part, clock.need_slowdown(), instants["top"].value, instants["impact"].value
             )
-            sheet.write(peak, Estimate(speeds[fastest], errors[fastest]), "heights/s")
+            speeds = meter.speeds(geometry.times)
+            if np.isnan(speeds).all():
+                raise WithheldError(f"not seen: {_POINTS[part]}")
+            sheet.write_curve(curve, speeds, meter.errors(speeds), "heights/s")
+            sheet.write(peak, meter.peak(), "heights/s")
+
+
+class _Speedometer:
+    """One part's speed, in golfer heights to a second of life."""
+
+    def __init__(self, geometry: Geometry, part: str, slowdown: float, top: float, impact: float) -> None:
+        self._geometry, self._part, self._slowdown = geometry, part, slowdown
+        self._impact, self._down = impact, impact - top
+        steps = picture_steps(geometry, top + self._down / 3, impact + self._down / 2)
+        self._window = max(_WINDOW * slowdown, min(steps))
+        # Where frames repeat unevenly, a picture is shown up to a frame away from its true time.
+        self._share = math.hypot(_SHARE[part], min((max(steps) - min(steps)) / self._window, 1) / 4)
+
+    def speeds(self, times: Floats) -> Floats:
+        return _distances(self._geometry, self._part, times, self._window) * self._slowdown / self._window
+
+    def errors(self, speeds: Floats) -> Floats:
+        return np.hypot(_JITTER[self._part] * self._slowdown / self._window, self._share * speeds)
+
+    def peak(self) -> Estimate:
+        frames = self._geometry.times
+        times = np.concatenate([frames, (frames[:-1] + frames[1:]) / 2])  # a window of one step fits between
+        early = (self._impact - times) / self._down
+        within = (early <= 1) & (early >= -_PEAK_UNTIL)
+        times, early = times[within], early[within]
+        speeds, needed = self.speeds(times), (early >= 0) & (early <= _PEAK_FROM[self._part])
+        if not needed.any() or np.isnan(speeds[needed]).any():
+            raise WithheldError(f"not seen all the way into impact: {_POINTS[self._part]}")
+        fastest = np.nanargmax(speeds)
+        # A misplaced point, such as the ball taken for the club, shows as a leap from the speed just before.
+        leap = speeds[fastest] - _LAST_GAIN * self.speeds(times[[fastest]] - self._window)[0]
+        return Estimate(speeds[fastest], math.hypot(self.errors(speeds)[fastest], np.fmax(leap, 0)))
 
 
 def _distances(geometry: Geometry, part: str, times: Floats, window: float) -> Floats:

@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 
-from hogtrack.result import EVENTS, JOINTS, Result, Swing
+from hogtrack.result import EVENTS, JOINTS, MEASURES, Result, Swing
 
 Cell = str | float | None
 
@@ -56,7 +56,22 @@ def _summary_row(folder: str, result: Result, number: int, swing: Swing) -> dict
     for name in EVENTS:
         event = swing.events.get(name)
         row[f"{name}_frame"], row[f"{name}_time"] = (event.frame, event.time) if event else (None, None)
-    return row | {"warnings": "; ".join(result.warnings), "video": _as_text(result.video.path)}
+    return (
+        row
+        | _measure_cells(swing)
+        | {"warnings": "; ".join(result.warnings), "video": _as_text(result.video.path)}
+    )
+
+
+def _measure_cells(swing: Swing) -> dict[str, Cell]:
+    """Every swing has every column, and the unit has one too, as --height may differ from clip to clip."""
+    values = swing.measures.values
+    units = {measure.unit.removesuffix("/s") for measure in values.values()} & {"m", "heights"}
+    cells: dict[str, Cell] = {"playback": swing.measures.playback, "length_unit": min(units, default=None)}
+    for name in MEASURES:
+        measure = values.get(name)
+        cells[name], cells[f"{name}_error"] = (measure.value, measure.error) if measure else (None, None)
+    return cells
 
 
 def _as_text(name: str | None) -> str | None:
