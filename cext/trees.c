@@ -18,16 +18,23 @@ INLINE Bytes tree_leaves(const Trees *trees, int tree, const uint8_t *at) {
     return values[0];
 }
 
+/* A score that wrapped round would turn the worst position into the best. */
+INLINE Words add_saturating(Words score, Words votes) {
+    Words sum = score + votes, wrapped = (Words)((Shorts)((score ^ sum) & (votes ^ sum)) >> 15);
+    return (sum & ~wrapped) | (((votes >> 15) + INT16_MAX) & wrapped);
+}
+
 static void score_vector(const Trees *trees, const uint8_t *at, int count, int16_t *out) {
     Words even = {0}, odd = {0};
     Shorts even_alive, odd_alive;
     for (int i = 0; i < LANES / 2; i++) even_alive[i] = -(2 * i < count), odd_alive[i] = -(2 * i + 1 < count);
     for (int first = 0; first < trees->count; first += CASCADE_STEP) {
+        Words even_votes = (Words){0} - 128 * CASCADE_STEP, odd_votes = even_votes;
         for (int tree = first; tree < first + CASCADE_STEP; tree++) {
             Words pair = (Words)tree_leaves(trees, tree, at);
-            even += pair & 255, odd += pair >> 8;
+            even_votes += pair & 255, odd_votes += pair >> 8;
         }
-        even -= 128 * CASCADE_STEP, odd -= 128 * CASCADE_STEP;
+        even = add_saturating(even, even_votes), odd = add_saturating(odd, odd_votes);
         int16_t floor = trees->floors[first / CASCADE_STEP];
         even_alive &= (Shorts)even >= floor, odd_alive &= (Shorts)odd >= floor;
         if (!any((Longs)(even_alive | odd_alive))) {
@@ -44,15 +51,17 @@ static void score_vector(const Trees *trees, const uint8_t *at, int count, int16
 
 /* For the last few positions of an array, where a vector would read past its end. */
 static int16_t score_one(const Trees *trees, const uint8_t *at) {
-    int16_t score = 0;
+    int score = 0;
     for (int tree = 0; tree < trees->count; tree++) {
         int node = 0, first = tree * TREE_NODES;
         while (node < TREE_NODES)
             node = 2 * node + 1 + (at[trees->offsets[first + node]] > (uint8_t)trees->thresholds[first + node]);
-        score = (int16_t)(score + (uint8_t)trees->leaves[tree * TREE_LEAVES + node - TREE_NODES] - 128);
-        if (tree % CASCADE_STEP == CASCADE_STEP - 1 && score < trees->floors[tree / CASCADE_STEP]) return REJECTED;
+        score += (uint8_t)trees->leaves[tree * TREE_LEAVES + node - TREE_NODES] - 128;
+        if (tree % CASCADE_STEP < CASCADE_STEP - 1) continue;
+        score = CLAMP(score, INT16_MIN, INT16_MAX);
+        if (score < trees->floors[tree / CASCADE_STEP]) return REJECTED;
     }
-    return score;
+    return (int16_t)score;
 }
 
 static void scan(Trees trees, const uint8_t *first, ptrdiff_t stride, int rows, int columns, int16_t *out) {
