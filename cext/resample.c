@@ -110,8 +110,9 @@ static int resample(Plane source, Axis down, Axis across, uint8_t *out) {
         /* Bytes between strided samples are mixed too, and passed over by the second pass. */
         ptrdiff_t step = source.column_stride;
         int first = step < 0 ? columns.highest : columns.lowest;
-        int span = (int)((columns.highest - columns.lowest) * labs(step) + 1);
-        band = calloc(BAND, 2 * (size_t)span + across.count);
+        ptrdiff_t extent = (columns.highest - columns.lowest) * labs(step) + 1;
+        int span = (int)extent;
+        if (extent < 1 << 30) band = calloc(BAND, 2 * (size_t)span + across.count);
         for (int top = 0; band && top < down.count; top += BAND) {
             uint8_t *flipped = band + (size_t)BAND * span, *mixed = flipped + (size_t)BAND * span;
             int height = MIN(BAND, down.count - top);
