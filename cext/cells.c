@@ -38,7 +38,8 @@ static int pool(const uint8_t *image, int rows, int columns, int cell, uint8_t *
 
 INLINE uint8_t halfway(uint8_t a, uint8_t b) { return (uint8_t)((a + b + 1) >> 1); }
 
-/* [1 2 1] / 4 as two averages, one rounded down and one up, so that it stays in bytes without bias. */
+/* [1 2 1] / 4 as two averages, one rounded down and one up, so that it stays in bytes.
+ * On average it comes out an eighth of a level high. */
 INLINE uint8_t binomial(uint8_t before, uint8_t centre, uint8_t after) {
     return halfway((uint8_t)~halfway(~before, ~after), centre);
 }
