@@ -82,7 +82,7 @@ def as_picture(frame: Bytes | Picture, layout: Layout = "bgr") -> Picture:
         raise ValueError("a frame must be a non-empty array of uint8")
     if layout in ("i420", "nv12"):
         return _from_420(frame, layout)
-    if frame.ndim == 2:
+    if frame.ndim == 2 and layout in ("bgr", "rgb", "yuv"):
         return Picture(frame, _NO_COLOUR, _NO_COLOUR, full_range=True)
     if frame.ndim != 3 or frame.shape[2] != 3 or layout not in ("bgr", "rgb", "yuv"):
         raise ValueError(f"cannot read an array of shape {frame.shape} as a {layout} frame")
