@@ -37,6 +37,7 @@ JOINT_ANGLES = {
     )
     for side in ("lead", "trail")
 }
+_LONG_HOLD = 3
 
 
 class Track(NamedTuple):
@@ -90,7 +91,12 @@ class Geometry:
         shown = np.array([*hands, *club])
         same = (shown[:, 1:] == shown[:, :-1]) | (np.isnan(shown[:, 1:]) & np.isnan(shown[:, :-1]))
         repeats = same.all(axis=0) & (hands.confidence + club.confidence > 0)[1:]
-        return np.concatenate([[True], ~repeats])[: len(self.times)]
+        fresh = np.concatenate([[True], ~repeats])[: len(self.times)]
+        # A picture held far longer than the next is a golfer at rest, and still true on its last frame.
+        firsts = np.flatnonzero(fresh)
+        holds = np.diff(firsts, append=len(fresh))
+        fresh[(firsts + holds - 1)[holds > _LONG_HOLD * np.append(holds[1:], 1)]] = True
+        return fresh
 
     def at(self, values: NDArray[Any], times: ArrayLike) -> Any:
         """Values of the frames, interpolated at one time or many: NaN beside an unknown, or outside."""

@@ -118,7 +118,8 @@ def _shaft_level(
     """When the club head rises past the hands; if it is lost just then, when the hands are at that height."""
     rise = Series.of(geometry, (geometry["club"] - geometry["hands"]).imag).between(start, end)
     height = height.between(start, end)
-    if height.is_empty:
+    opens_past_it = not rise.is_empty and rise.times[0] == geometry.times[0] and rise.values[0] > _SHAFT_LEVEL
+    if height.is_empty or opens_past_it:
         return math.nan
     return _first_known(
         rise.first_rise(_SHAFT_LEVEL, longest_gap), height.first_rise(height.values[0] + hands_lift)

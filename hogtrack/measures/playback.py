@@ -47,12 +47,12 @@ def read_clock(instants: Instants, slowmo: float | None) -> Clock:
     top = instants["top"].value
     down, back = instants["impact"].value - top, top - min(instants.values()).value
     slowest = _SLOWEST_FULL if "mid_downswing" in instants else _SLOWEST_CHIP
-    if (life := down / (slowmo or 1)) < _QUICKEST:
-        cause = f"--slowmo {slowmo:g} is too much" if slowmo else "the video seems sped up"
-        return Clock("unknown", None, f"{cause}: no downswing takes {life:.2f} s")
     # A swing that plays in real time may be as uneven as it likes, with a long pause at the top.
     if slowmo != 1 and (down > slowest or back > _SLOWEST_BACKSWING) and _unevenness(instants) > _MOST_UNEVEN:
         return Clock("ramped", None, _RAMPED)
+    if (life := down / (slowmo or 1)) < _QUICKEST:
+        cause = f"--slowmo {slowmo:g} is too much" if slowmo else "the video seems sped up"
+        return Clock("unknown", None, f"{cause}: no downswing takes {life:.2f} s")
     if given or down <= slowest:
         return given or Clock("real-time", 1.0)
     shown = f"the downswing plays for {down:.2f} s"
