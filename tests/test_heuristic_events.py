@@ -58,7 +58,7 @@ def test_mirroring_stretching_and_slowing_change_nothing(view: str) -> None:
 def test_events_outside_the_clip_are_null() -> None:
     truth = true_times("face-on")
     late = trimmed(exact_swing(), truth["toe_up"] + 0.03, 9)
-    early = trimmed(exact_swing(), -1, truth["mid_downswing"] + 0.04)
+    early = trimmed(exact_swing(), -1, truth["mid_downswing"] + 0.06)
     assert list(times_of(late)) == list(MIDDLE[1:])
     assert list(times_of(early)) == list(EVENTS[:5])
 
