@@ -8,6 +8,7 @@ from hogtrack.cli.compare import compare
 from hogtrack.cli.evaluate import evaluate
 from hogtrack.cli.library import library
 from hogtrack.cli.plugins import plugins
+from hogtrack.cli.report import report
 from hogtrack.cli.track import track
 
 # Plain help: rich's would more than double the time that --help takes.
@@ -16,6 +17,7 @@ app = typer.Typer(
 )
 app.command()(track)
 app.command()(compare)
+app.command()(report)
 app.add_typer(library, name="library")
 app.command()(evaluate)
 app.command()(plugins)

@@ -2,10 +2,11 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from hogtrack.cli.guide_options import GenderOption, StrictnessOption, TourOption
 from hogtrack.cli.terminal import INPUT_FAILED, WRONG_USAGE, reporting_errors, say
 from hogtrack.errors import HogtrackError
 
@@ -23,7 +24,7 @@ def compare(
         str | None,
         typer.Option(metavar="RESULT", help="Another result, or a library name.  [default: the nearest]"),
     ] = None,
-    tour: Annotated[bool, typer.Option("--tour", help="Look among the tour swings only.")] = False,
+    tour: TourOption = False,
     swing: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Only this swing of RESULT, counted from 1.")
     ] = None,
@@ -35,12 +36,8 @@ def compare(
         typer.Option(metavar="DIR", file_okay=False, help="Where to write.  [default: beside the result]"),
     ] = None,
     video: Annotated[bool, typer.Option("--video", help="Also write a side-by-side video.")] = False,
-    strictness: Annotated[
-        Literal["strict", "balanced", "relaxed"], typer.Option(help="strict names the smallest differences.")
-    ] = "balanced",
-    gender: Annotated[
-        Literal["female", "male"] | None, typer.Option(help="Leave out references of the other gender.")
-    ] = None,
+    strictness: StrictnessOption = "balanced",
+    gender: GenderOption = None,
     plugin: Annotated[str, typer.Option(metavar="NAME", help="The comparison plugin.")] = "default",
 ) -> None:
     """Compare a swing with a tour swing or one of your own, and say what to change first."""

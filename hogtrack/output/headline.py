@@ -14,12 +14,16 @@ _MAIN = {
 }
 
 
-def measure_text(measure: Measure) -> str:
-    """Such as "0.27 +/- 0.02 s", with no more digits than the error bar bears out."""
+def figures(measure: Measure) -> tuple[str, str]:
+    """The value and the error, with no more digits than the error bar bears out."""
     # One digit of error, or two where it begins with a 1 and rounding would halve or double it.
     decimals = max(0, -math.floor(math.log10(measure.error / 1.95))) if measure.error > 0 else 3
-    unit = "" if measure.unit == "ratio" else f" {measure.unit}"
-    return f"{measure.value:z.{decimals}f} +/- {measure.error:.{decimals}f}{unit}"
+    return f"{measure.value:z.{decimals}f}", f"{measure.error:.{decimals}f}"
+
+
+def measure_text(measure: Measure) -> str:
+    """Such as "0.27 +/- 0.02 s"."""
+    return " +/- ".join(figures(measure)) + ("" if measure.unit == "ratio" else f" {measure.unit}")
 
 
 def headline(measures: Measures) -> list[str]:

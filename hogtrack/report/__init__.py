@@ -1,0 +1,1 @@
+"""Pages that work offline: one for each swing, and an index with each golfer's history."""

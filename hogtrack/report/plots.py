@@ -1,0 +1,88 @@
+"""Plots of a swing's speeds and angles over time."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from hogtrack.arrays import Floats
+from hogtrack.geometry import JOINT_ANGLES, Geometry, direction, unwrapped
+from hogtrack.report.axis import Axis, axis_for
+from hogtrack.report.wording import measure_title
+from hogtrack.result import EVENTS, Swing, Unit
+
+_SPEEDS = ("club_speed", "hand_speed")
+_DOUBTFUL = 0.5
+_LEAST_SPAN = 20.0  # degrees; on a narrower axis, noise would look like movement
+
+
+class Series(NamedTuple):
+    """`line` and `band` are SVG paths in a box of 100 by 100, broken where there is no value."""
+
+    name: str
+    line: str
+    band: str
+    readings: list[str]  # one for each frame
+
+
+class Plot(NamedTuple):
+    title: str
+    unit: Unit
+    axis: Axis
+    series: list[Series]
+
+
+def time_axis(swing: Swing) -> Axis:
+    return Axis(swing.frames[0].time, swing.frames[-1].time)
+
+
+def plots_of(swing: Swing) -> list[Plot]:
+    geometry, curves = Geometry(swing), swing.measures.curves
+    across = time_axis(swing).across(geometry.times)
+    plots = []
+    if speeds := {measure_title(name): curves[name] for name in _SPEEDS if name in curves}:
+        rows = {title: np.array([curve.values, curve.errors], float) for title, curve in speeds.items()}
+        plots.append(_plot("Speed", next(iter(speeds.values())).unit, across, rows))
+    for title, angles, points in _angles(geometry):
+        seen = np.where(geometry.confidence(*points) > _DOUBTFUL, angles, np.nan)
+        plots.append(_plot(title, "deg", across, {title: np.array([seen, np.zeros_like(seen)])}))
+    return [plot for plot in plots if plot]
+
+
+def _angles(geometry: Geometry) -> Iterator[tuple[str, Floats, tuple[str, ...]]]:
+    """The angles that this view shows, going by which of them were measured."""
+    measured = geometry.swing.measures.values
+    anchors = [event for event in EVENTS if f"shaft_angle_{event}" in measured]
+    # Down the line, the shaft passes through the line of sight, where its angle jumps.
+    if anchors and geometry.swing.view == "face-on":
+        turn = unwrapped(-direction((geometry["club"] - geometry["hands"]) * 1j))
+        gap = measured[f"shaft_angle_{anchors[0]}"].value - geometry.at(turn, geometry.time_of(anchors[0]))
+        yield "Shaft angle", turn + 360 * np.round(np.nan_to_num(gap) / 360), ("hands", "club")
+    for part in ("spine", "lead_elbow", "lead_knee"):
+        if any(f"{part}_angle_{event}" in measured for event in ("address", "impact")):
+            angles = geometry.joint_angle(part) if part in JOINT_ANGLES else geometry.spine_angle()
+            yield measure_title(f"{part}_angle"), angles, JOINT_ANGLES.get(part, ("neck", "pelvis"))
+
+
+def _plot(title: str, unit: Unit, across: Floats, curves: dict[str, Floats]) -> Plot | None:
+    """`curves` hold a row of values and a row of errors."""
+    reach = np.concatenate([values + sign * errors for values, errors in curves.values() for sign in (-1, 1)])
+    if np.isnan(reach).all():
+        return None
+    axis = axis_for(reach, _LEAST_SPAN) if unit == "deg" else axis_for(reach.clip(0))
+    series = []
+    for name, (values, errors) in curves.items():
+        line = band = ""
+        for run in np.ma.clump_unmasked(np.ma.masked_invalid(values + errors)):
+            x, value, error = across[run], values[run], errors[run]
+            line += f"M{_pairs(x, axis.down(value))}h0"  # h0 makes a lone value a dot
+            if error.any():
+                upper, lower = axis.down(value + error), axis.down((value - error).clip(0))
+                band += f"M{_pairs(x, upper)} {_pairs(x[::-1], lower[::-1])}Z"
+        readings = ["" if np.isnan(value) else f"{value:z.{0 if unit == 'deg' else 1}f}" for value in values]
+        series.append(Series(name, line, band, readings))
+    return Plot(title, unit, axis, series)
+
+
+def _pairs(x: Floats, y: Floats) -> str:
+    return " ".join(f"{one:g},{other:g}" for one, other in zip(x, y, strict=True))
