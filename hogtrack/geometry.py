@@ -129,6 +129,10 @@ class Geometry:
         """On every frame, the lean from upright of the line from pelvis to neck, positive towards +x."""
         return -direction((self["neck"] - self["pelvis"]) / 1j)
 
+    def shaft_angle(self) -> Floats:
+        """On every frame, the shaft's turn from hanging straight down, positive towards -x."""
+        return -direction((self["club"] - self["hands"]) * 1j)
+
     def _read(self, name: str) -> Track:
         if name in MIDPOINTS:
             one, other = MIDPOINTS[name]

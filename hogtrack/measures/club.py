@@ -5,7 +5,7 @@ import math
 
 import numpy as np
 
-from hogtrack.geometry import angle_at, direction, wrapped
+from hogtrack.geometry import angle_at, wrapped
 from hogtrack.measures.sampling import Quantity, Sampler
 from hogtrack.measures.sheet import DOWN_THE_LINE, FACE_ON, SQUARE_VIEWS, Estimate, Sheet, WithheldError
 from hogtrack.result import EVENTS, EventName
@@ -21,7 +21,7 @@ _USUAL_TURN = dict(zip(EVENTS, (0, 90, 160, 165, 140, 0, -90, -170), strict=True
 def measure_club(sheet: Sheet, sampler: Sampler) -> None:
     geometry = sampler.geometry
     shaft = geometry["club"] - geometry["hands"]
-    turned_back = Quantity(-direction(shaft * 1j), _SHAFT, 0.0, is_direction=True)
+    turned_back = Quantity(geometry.shaft_angle(), _SHAFT, 0.0, is_direction=True)
     length = Quantity(np.abs(shaft), _SHAFT, 0.0)
 
     def shaft_angle(event: EventName) -> Estimate:

@@ -13,7 +13,7 @@ from hogtrack.measures.instants import Instants
 from hogtrack.measures.sheet import Estimate, WithheldError
 from hogtrack.result import EventName
 
-_DOUBTFUL = 0.5  # confidence; a joint that was filled in has this at most
+DOUBTFUL = 0.5  # confidence; a joint that was filled in has this at most
 _ON_FRAME = 0.15  # of a step: an event this near a frame needs no other
 _BEND_SHARE = 0.3  # of the change in slope from step to step, which is noise or a curve that frames miss
 
@@ -45,7 +45,7 @@ class Sampler:
         values: list[float] = quantity.values[frames].tolist()
         for name in quantity.points:
             sure = self.geometry.track(name).confidence[frames].tolist()
-            if (sure[1] <= _DOUBTFUL and part < 1 - _ON_FRAME) or (sure[2] <= _DOUBTFUL and part > _ON_FRAME):
+            if (sure[1] <= DOUBTFUL and part < 1 - _ON_FRAME) or (sure[2] <= DOUBTFUL and part > _ON_FRAME):
                 raise WithheldError(f"not seen at {event.replace('_', '-')}: {name.replace('_', ' ')}")
 
         changes = [values[index + 1] - values[index] for index in range(3)]

@@ -6,13 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from hogtrack.arrays import Floats
-from hogtrack.geometry import JOINT_ANGLES, Geometry, direction, unwrapped
+from hogtrack.geometry import JOINT_ANGLES, Geometry, unwrapped
+from hogtrack.measures.sampling import DOUBTFUL
 from hogtrack.report.axis import Axis, axis_for
 from hogtrack.report.wording import measure_title
 from hogtrack.result import EVENTS, Swing, Unit
 
 _SPEEDS = ("club_speed", "hand_speed")
-_DOUBTFUL = 0.5
 _LEAST_SPAN = 20.0  # degrees; on a narrower axis, noise would look like movement
 
 
@@ -44,7 +44,7 @@ def plots_of(swing: Swing) -> list[Plot]:
         rows = {title: np.array([curve.values, curve.errors], float) for title, curve in speeds.items()}
         plots.append(_plot("Speed", next(iter(speeds.values())).unit, across, rows))
     for title, angles, points in _angles(geometry):
-        seen = np.where(geometry.confidence(*points) > _DOUBTFUL, angles, np.nan)
+        seen = np.where(geometry.confidence(*points) > DOUBTFUL, angles, np.nan)
         plots.append(_plot(title, "deg", across, {title: np.array([seen, np.zeros_like(seen)])}))
     return [plot for plot in plots if plot]
 
@@ -55,7 +55,7 @@ def _angles(geometry: Geometry) -> Iterator[tuple[str, Floats, tuple[str, ...]]]
     anchors = [event for event in EVENTS if f"shaft_angle_{event}" in measured]
     # Down the line, the shaft passes through the line of sight, where its angle jumps.
     if anchors and geometry.swing.view == "face-on":
-        turn = unwrapped(-direction((geometry["club"] - geometry["hands"]) * 1j))
+        turn = unwrapped(geometry.shaft_angle())
         gap = measured[f"shaft_angle_{anchors[0]}"].value - geometry.at(turn, geometry.time_of(anchors[0]))
         yield "Shaft angle", turn + 360 * np.round(np.nan_to_num(gap) / 360), ("hands", "club")
     for part in ("spine", "lead_elbow", "lead_knee"):
