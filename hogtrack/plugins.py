@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
-from importlib.metadata import EntryPoint, EntryPoints, entry_points
+from importlib.metadata import EntryPoint, entry_points
 from typing import Any, Literal
 
 import msgspec
@@ -68,14 +68,10 @@ def _from_numpy(value: Any) -> Any:
 
 
 @cache
-def _entry_points() -> EntryPoints:
-    return entry_points()
-
-
-def installed(kind: Kind) -> list[Plugin]:
+def installed(kind: Kind) -> tuple[Plugin, ...]:
     """The plugins of one kind, by name."""
-    entries = _entry_points().select(group=f"hogtrack.{kind}")
-    return [Plugin(kind, entry) for entry in sorted(entries, key=lambda entry: entry.name)]
+    entries = entry_points(group=f"hogtrack.{kind}")
+    return tuple(Plugin(kind, entry) for entry in sorted(entries, key=lambda entry: entry.name))
 
 
 def find(kind: Kind, name: str) -> Plugin:

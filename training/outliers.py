@@ -46,7 +46,10 @@ def _takes(clip: Clip, rng: np.random.Generator) -> Iterator[Floats]:
             take = np.dstack([take, np.zeros(take.shape[:2])]) @ np.linalg.qr(rng.normal(size=(3, 3)))[0]
         start = rng.integers(max(len(take) - _LONGEST, len(take) // 4) + 1)
         take = take[start : start + _LONGEST]
-        yield take + rng.normal(0, rng.choice([0.0003, 0.001, 0.004]), take.shape)
+        take = take + rng.normal(0, rng.choice([0.0003, 0.001, 0.004]), take.shape)
+        # A joint that jumps and stays is the rules' business: the sound frame before the jump must be kept.
+        take[rng.integers(len(take)) :, rng.integers(take.shape[1])] += rng.normal(0, 0.15, take.shape[2])
+        yield take
 
 
 def _samples(clean: Floats, weight: float, rng: np.random.Generator) -> Samples:

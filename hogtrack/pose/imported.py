@@ -14,7 +14,8 @@ from hogtrack.swings.observation import Observation
 
 # In golfer heights: a person is the golfer only if their middle or their wrists are this near the golfer's.
 _NEAR_BODY, _NEAR_HANDS = 0.3, 0.15
-_LEAST_AGREEMENT = 0.5  # the share of frames in which the wrists must then be near the hands
+_CLEARLY_NEARER = 0.97
+_LEAST_AGREEMENT = 0.3  # the share of frames in which the wrists must be near the hands
 
 
 class ImportedPose:
@@ -24,13 +25,7 @@ class ImportedPose:
         path = seen.options.keypoints
         if path is None:
             raise HogtrackError("the pose plugin 'keypoints' needs a file: give --keypoints")
-        keypoints = read_keypoints(Path(path))
-        # A file with no frame 0 may count from 1, or may have found nobody there. The hands tell which.
-        readings = [
-            _golfer(keypoints, swing, seen.picture_size, first)
-            for first in {0, min(keypoints.first_frame, 1)}
-        ]
-        joints, misses = min(readings, key=lambda reading: np.fmin(reading[1], _NEAR_HANDS).sum())
+        joints, misses = _best_reading(read_keypoints(Path(path)), swing, seen.picture_size)
         where = f"frames {swing.frames[0].frame} to {swing.frames[-1].frame}"
         if np.isnan(joints).all():
             raise HogtrackError(
@@ -44,6 +39,15 @@ class ImportedPose:
             )
         joints[~((joints[..., :2] >= 0) & (joints[..., :2] <= seen.picture_size)).all(axis=2)] = np.nan
         return joints_from_array(joints)
+
+
+def _best_reading(keypoints: Keypoints, swing: Swing, size: tuple[int, int]) -> tuple[Floats, Floats]:
+    """A file with no frame 0 may count from 1, or may have found nobody there. The hands tell which."""
+    presumed = int(keypoints.first_frame == 1)
+    firsts = [presumed, 1 - presumed] if keypoints.first_frame else [0]
+    readings = [_golfer(keypoints, swing, size, first) for first in firsts]
+    costs = [np.fmin(misses, _NEAR_HANDS).sum() for _, misses in readings]
+    return readings[-1 if costs[-1] < _CLEARLY_NEARER * costs[0] else 0]
 
 
 def _golfer(keypoints: Keypoints, swing: Swing, size: tuple[int, int], first: int) -> tuple[Floats, Floats]:

@@ -19,7 +19,7 @@ _PARTNERS = [
     )
 ]
 FEATURES = 55
-_LEAST_ODDS = 2.0  # log odds; training gives the rare spikes half of all the weight
+_LEAST_ODDS = 3.0  # log odds; training gives the rare spikes half of all the weight
 
 
 def find_outliers(paths: Floats, model: Classifier) -> Flags:

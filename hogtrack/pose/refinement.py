@@ -70,7 +70,11 @@ def refine(
 def distinct_frames(poses: Floats) -> Flags:
     """The frames that do not merely repeat the one before, as those of slow motion often do."""
     same = (poses[1:] == poses[:-1]) | (np.isnan(poses[1:]) & np.isnan(poses[:-1]))
-    return ~np.append(False, same.all(axis=(1, 2)))[: len(poses)] | ~known_joints(poses).any(axis=1)
+    changed = ~np.append(False, same.all(axis=(1, 2)))[: len(poses)] | ~known_joints(poses).any(axis=1)
+    starts = np.flatnonzero(changed)
+    # A run far longer than most is true stillness, and that is evidence against a spike beside it.
+    usual = np.sort(np.diff(starts, append=len(poses)))[len(starts) // 2 :][:1]
+    return (np.arange(len(poses)) - starts[changed.cumsum() - 1]) % (2 * usual) == 0
 
 
 def unbroken_paths(poses: Floats, times: Floats) -> Floats:

@@ -8,17 +8,21 @@ from hogtrack.result import JOINTS
 ANKLES = slice(JOINTS.index("left_ankle"), JOINTS.index("right_ankle") + 1)
 WRISTS = slice(JOINTS.index("left_wrist"), JOINTS.index("right_wrist") + 1)
 _NARROWEST_STANCE = 0.1  # feet nearer than this, as in a chip, tell nothing
+_NEARLY_ALWAYS = 0.9
 _WIDEST_GRIP = 0.2  # between the wrists
 _FURTHEST_FROM_GRIP = 0.12
 
 
 def _stance(poses: Floats, planted: Flags) -> tuple[Floats, float]:
-    """How far the left ankle is to the right of the other in planted frames, else NaN; and its median."""
+    """How far right of the other the left ankle is in planted frames (else NaN), and how far usually."""
     left, right = poses[:, ANKLES, 0].T
     widths = np.where(planted, left - right, np.nan)
     known = widths[~np.isnan(widths)]
-    usual = float(np.median(known)) if len(known) else 0.0
-    return widths, usual if abs(usual) >= _NARROWEST_STANCE else np.nan
+    usual = float(np.quantile(np.abs(known), 0.75)) if len(known) else 0.0
+    if usual < _NARROWEST_STANCE:
+        return widths, np.nan
+    # Ankles that are nearly always the other way round are seen from behind, or named as in a mirror.
+    return widths, -usual if np.mean(known < 0) > _NEARLY_ALWAYS else usual
 
 
 def ankle_order(poses: Floats, planted: Flags) -> Ints:
@@ -31,7 +35,7 @@ def stray_ankles(poses: Floats, planted: Flags) -> Flags:
     """(frames, 2): where planted ankles are under half their usual distance apart, those that moved."""
     widths, usual = _stance(poses, planted)
     narrow, sound = widths / usual < 0.5, widths / usual >= 0.5
-    if not narrow.any():
+    if not (narrow.any() and sound.any()):
         return np.zeros((len(poses), 2), bool)
     across = poses[:, ANKLES, 0]
     return narrow[:, None] & (np.abs(across - np.median(across[sound], axis=0)) > abs(usual) / 4)
