@@ -81,7 +81,7 @@ def _references(to: str | None, to_swing: int | None, tour: bool) -> list["Refer
     from hogtrack.library.tour import tour_references
 
     if tour:
-        return tour_references()
+        return [*tour_references()]
     if to and os.path.exists(to):
         return list(swings_in(Path(to), to_swing).values())
     references, problems = read_library()

@@ -39,10 +39,12 @@ def compare_swing(
         to = [Reference(name="the other swing", swing=to)]
     references, refusal = comparable(swing, to, settings.gender)
     if refusal:
-        return Comparison(refused=refusal, guide=Guide(summary=[f"Not compared: {refusal}."]))
+        return _refused(refusal)
     findings: Findings = plugin.run(swing, references, settings, returns=Findings)
     if not 0 <= findings.reference < len(references):
         raise plugin.error(f"chose reference {findings.reference} of {len(references)}")
+    if findings.not_seen and not (findings.positions or findings.differences):
+        return _refused("too little was seen well in both swings")
     nearest = references[findings.reference]
     best = max(findings.positions, key=findings.positions.__getitem__, default=None)
     return Comparison(
@@ -55,3 +57,7 @@ def compare_swing(
         not_seen=findings.not_seen,
         guide=write_guide(nearest, findings, best),
     )
+
+
+def _refused(reason: str) -> Comparison:
+    return Comparison(refused=reason, guide=Guide(summary=[f"Not compared: {reason}."]))

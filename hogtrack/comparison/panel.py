@@ -13,10 +13,10 @@ from hogtrack.output.framing import pictures_of
 from hogtrack.picture import Region
 from hogtrack.video import VideoFile
 
-PANEL_SIZE = 640, 600
+PANEL_SIZE = 640, 640
 MARK_COLOUR: Colour = (60, 225, 255)
 MARKABLE = {"hands", "club", *CANONICAL_JOINTS, *MIDPOINTS}
-_CORNERS = -0.88 + 1.5j, 0.88 - 0.15j  # in golfer heights; they have the panel's shape
+_CORNERS = -0.88 + 1.6j, 0.88 - 0.16j  # in golfer heights; they have the panel's shape
 _FLESH: Colour = (104, 92, 82)
 # The figure's parts: points to join, and a width in golfer heights.
 _LIMBS = [

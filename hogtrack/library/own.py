@@ -34,7 +34,7 @@ def library_folder() -> Path:
 
 def read_library() -> Library:
     """The tour swings, then the user's own by name."""
-    library = Library(tour_references(), [])
+    library = Library([*tour_references()], [])
     for file in sorted(library_folder().glob("[!.]*.json")):
         name = unquote(file.stem)
         try:
