@@ -8,7 +8,6 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
 
-import joblib
 from joblib.externals.loky import ProcessPoolExecutor
 
 from hogtrack.batch.clips import Failure
@@ -69,33 +68,33 @@ def _obey_parent(parent: int) -> None:
 
 def run_on_cluster(work: Work, jobs: Sequence[Job], scheduler: str) -> Iterator[Outcome]:
     """Give each job's outcome as it ends. The workers must see the jobs' files at the same paths."""
+    # Dask's own client, not joblib's backend for it: that waits for ever on a job whose worker was killed,
+    # and runs everything in this process if the cluster has one core.
     try:
-        from distributed import Client, KilledWorker
+        from distributed import Client, KilledWorker, as_completed
     except ImportError as error:
         raise HogtrackError("--scheduler needs Dask: pip install 'hogtrack[dask]'") from error
-
-    def run(group: Sequence[Job]) -> Iterator[Outcome]:
-        unfinished = {job.clip.path: job for job in group}
-        parallel = joblib.Parallel(-1, batch_size=1, return_as="generator_unordered")
-        try:
-            for outcome in parallel(joblib.delayed(work)(job) for job in group):
-                del unfinished[outcome.path]
-                yield outcome
-        except KilledWorker:
-            # joblib gives up the whole call, so halve what is left until the culprit stands alone.
-            left = list(unfinished.values())
-            if len(left) == 1:
-                yield _death(left[0])
-            else:
-                yield from run(left[: len(left) // 2])
-                yield from run(left[len(left) // 2 :])
-
     try:
         client = Client(scheduler, timeout=10)
     except (OSError, ValueError) as error:
         raise HogtrackError(f"{scheduler}: no Dask scheduler answers at this address") from error
-    with client, joblib.parallel_config(backend="dask"):
-        yield from run(jobs)
+    with client:
+        try:
+            submitted = {client.submit(work, job, pure=False): job for job in jobs}
+            suspects = []
+            for future in as_completed(submitted):
+                try:
+                    yield future.result()
+                except KilledWorker:
+                    suspects.append(submitted[future])
+            # Dask blames every job that a dead worker held, so each gets a turn alone.
+            for job in suspects:
+                try:
+                    yield client.submit(work, job, pure=False).result()
+                except KilledWorker:
+                    yield _death(job)
+        except Exception as error:  # `work` raises nothing, so the fault is the cluster's
+            raise HogtrackError(f"{scheduler}: the Dask cluster failed ({error!r})") from error
 
 
 def _death(job: Job) -> Failure:

@@ -52,6 +52,7 @@ def video_stream(container: InputContainer, path: Path) -> VideoStream:
     stream = max(readable, key=lambda s: s.width * s.height)
     check_size(stream.width, stream.height, path)
     check_length(stated_duration(container) or 0, path)
+    stream.thread_count = 1  # batches use the cores, one file each
     return stream
 
 

@@ -41,12 +41,14 @@ class VideoFile:
             raise ValueError(f"rotate must be 0, 90, 180 or 270, not {rotate}")
         self.path = Path(path)
         self._container = open_container(self.path)
+        self._is_avi = self._container.format.name == "avi"
+        # Only MP4 and Matroska list their key frames by the time at which they are shown.
+        self._indexed = self._container.format.name.startswith(("mov", "matroska"))
         self._faults = 0
         self._read_up_to = 0.0
         self._cut_short = False
         try:
             self._stream = video_stream(self._container, self.path)
-            self._stream.thread_count = 1  # batches use the cores, one file each
             frames = self._decode()
             first = next(frames, None)
             if first is None:
@@ -57,7 +59,7 @@ class VideoFile:
             raise
         self._unread: Iterator[VideoFrame] | None = chain([first], frames)
         self._tick = self._stream.time_base or 1
-        self._origin = first.pts or 0
+        self._origin = self._stamp(first) or 0
         self._planes = PlaneReader(first)
         self.bgr_matrix = bgr_matrix(first)
         self.orientation = tagged_orientation(first).turned(rotate)
@@ -94,8 +96,8 @@ class VideoFile:
         """Each frame from `start` to `end` seconds, with its time. Times always rise."""
         time = -math.inf
         for frame in self._frames_from(start):
-            stamp = -math.inf if frame.pts is None else self._seconds(frame.pts)
-            time = stamp if stamp > time else max(time + 1 / self.nominal_rate, 0.0)
+            stated = -math.inf if (stamp := self._stamp(frame)) is None else self._seconds(stamp)
+            time = stated if stated > time else max(time + 1 / self.nominal_rate, 0.0)
             if time > end + _ROUNDING:
                 return
             check_length(time, self.path)
@@ -105,21 +107,33 @@ class VideoFile:
                 yield Picture(y, u, v, full_range, self.pixel_aspect), time
 
     def count_frames(self, before: float = math.inf) -> int:
-        """How many frames are shown before a time, from their packets, without decoding them."""
+        """How many frames are shown before a time. In MP4 and Matroska none has to be decoded."""
         if before <= 0:
             return 0
+        if not self._indexed:
+            with VideoFile(self.path) as again:
+                return sum(1 for _ in again.pictures(end=before - 2 * _ROUNDING))
         with open_container(self.path) as container:
             packets = _packets(container, self._stream.index)
             stamps = (p.pts for p in packets if p.pts is not None and not p.is_discard)
             return sum(0 <= self._seconds(stamp) < before - _ROUNDING for stamp in stamps)
+
+    def _stamp(self, frame: VideoFrame) -> int | None:
+        # AVI stores no display times, and FFmpeg's guesses come out of order when there are B-frames.
+        return frame.dts if self._is_avi else frame.pts
 
     def _seconds(self, stamp: int) -> float:
         return float((stamp - self._origin) * self._tick)
 
     def _frames_from(self, start: float) -> Iterator[VideoFrame]:
         unread, self._unread = self._unread, None
-        if unread and start <= _SEEK_MARGIN:
+        if unread and (start <= _SEEK_MARGIN or not self._indexed):
             return unread
+        if not self._indexed:
+            self.close()
+            self._container = open_container(self.path)
+            self._stream = video_stream(self._container, self.path)
+            return self._decode()
         stamp = self._origin + int(max(start - _SEEK_MARGIN, 0) / self._tick)
         try:
             self._container.seek(stamp, stream=self._stream)
