@@ -106,7 +106,7 @@ def _labelled(clip: Footage, swing: Swing, feature: str, event: EventName) -> fl
 
 
 def main(corpus: Path, cache: Path = CACHE, clip_set: str = "clips") -> None:
-    """Print a Markdown table of percentages, with their counts. Clear the cache if the tracker's code changes."""
+    """Print a Markdown table. After a change to the tracker's code, remove the cache's sub-folders."""
     rows = {row["clip"]: row for row in read_rows(corpus / "clips.csv")}
     clips = [clip for clip in read_footage(corpus, "val") if rows[clip.labels.clip]["set"] == clip_set]
     swings = [(clip, swing) for clip in clips if (swing := tracked(clip, cache)) and not unfit(swing)]

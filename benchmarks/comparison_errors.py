@@ -1,4 +1,4 @@
-"""`python -m benchmarks.comparison_errors CORPUS --models DIR --fold N`: fit the comparison's measuring errors.
+"""`python -m benchmarks.comparison_errors CORPUS --models DIR --fold N`: fit the measuring errors.
 
 Poses are far steadier on golfers that the models were trained on. So the errors come from one fold of the
 training split, tracked by models made without it (`python -m training CORPUS --out DIR --fold N`).

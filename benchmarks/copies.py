@@ -23,7 +23,7 @@ _SMALL = 480  # pixels; footage smaller than this is rescaled upwards
 
 
 def tracked(clip: Footage, cache: Path, copy: str | None = None, models: Path | None = None) -> Swing | None:
-    """The labelled swing in the clip or in a copy. Copies last in the cache; swings, until the models change."""
+    """The labelled swing in the clip or in a copy. Each is cached, the swings until the models change."""
     name = f"{clip.labels.clip}-{copy or 'original'}"
     video, saved = cache / f"{name}.mp4" if copy else clip.video, cache / fingerprint(models) / f"{name}.json"
     saved.parent.mkdir(parents=True, exist_ok=True)

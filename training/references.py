@@ -22,9 +22,9 @@ from hogtrack.result import Measures, Result, Swing, Video, View
 from hogtrack.video import VideoFile
 
 # Full swings of tour professionals in the training split, filmed square on with the whole body in view.
-CLIPS: dict[View, list[str]] = {
-    "face-on": "c018 c019 c020 c024 c026 c027 c030 c032 c033 c034 c060 c037".split(),
-    "down-the-line": "c000 c012 c021 c025 c028 c029 c036 c108 c110 c114 c119 c129".split(),
+CLIPS: dict[View, tuple[int, ...]] = {
+    "face-on": (17, 18, 19, 20, 24, 26, 27, 30, 31, 32, 33, 34, 35, 60),
+    "down-the-line": (0, 12, 21, 25, 28, 29, 36, 108, 110, 119, 125, 129),
 }
 _FEWEST, _FEWEST_IN_VIEW = 16, 6
 _LEAST_RIGHT = {
@@ -77,9 +77,9 @@ def main(
 ) -> None:
     """Track the chosen clips, and keep the swings that agree with their labels."""
     references: list[Reference] = []
-    for view, clips in CLIPS.items():
+    for view, numbers in CLIPS.items():
         rows = []
-        for clip in clips:
+        for clip in (f"c{number:03}" for number in numbers):
             labels = read_labels(corpus / "labels" / f"{clip}.json")
             if labels.split != "train":
                 raise SystemExit(f"{clip} is not a training clip")

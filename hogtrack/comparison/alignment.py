@@ -19,7 +19,7 @@ _HELD_SHARE, _HELD_MOTION, _HELD_HEIGHT = 0.15, 0.04, 0.2
 
 
 class Aligned(Geometry):
-    """A Geometry, which takes out size and hand, with poses about the pelvis and the times of the positions."""
+    """A Geometry, which takes out size and hand, with poses about the pelvis and the events' times."""
 
     def pose_at(self, times: ArrayLike, names: tuple[str, ...] = CANONICAL_JOINTS) -> Points:
         """Points as seen from the pelvis, the root joint: (names, times)."""
@@ -43,7 +43,7 @@ class Aligned(Geometry):
         leeway[known] = _LEEWAY * np.minimum(gaps[:-1], gaps[1:])
         return leeway
 
-    def around(self, times: Floats, shifts: ArrayLike) -> Floats:
+    def around(self, times: Floats, shifts: Floats) -> Floats:
         """Times near one for each event, at shares of its leeway: (events, shifts)."""
         return (times[:, None] + np.outer(self.leeway, shifts)).clip(self.times[0], self.times[-1])
 

@@ -13,7 +13,7 @@ from hogtrack.result import EVENTS, Event, EventName, Swing, View
 from hogtrack.swings.observation import Observation
 
 # The paper gives neither its queue's length nor its threshold. As shares, they suit any speed and size.
-_QUEUE_SHARE, _THRESHOLD_SHARE = 0.3, 0.5
+_QUEUE_SHARE, _THRESHOLD_SHARE = 0.3, 0.4
 _FAR = 0.15  # golfer heights between a pose and its template, at which the confidence is 0
 # Each is looked for between those already found, which keeps the events in order.
 _SEARCH_ORDER = ("address", "mid_backswing", "toe_up", "impact", "mid_downswing", "mid_follow_through")

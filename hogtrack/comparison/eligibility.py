@@ -11,7 +11,7 @@ from hogtrack.result import Swing
 
 _VIEWS = {"face-on": "face-on", "down-the-line": "down the line", "other": "from another angle"}
 # How far the hands rise in the backswing, in golfer heights. Swings between the two go with either kind.
-_SHORT_RISE, _FULL_RISE = 0.2, 0.3
+_SHORT_RISE, _FULL_RISE = 0.25, 0.35
 
 
 def unfit(swing: Swing) -> str | None:

@@ -1,4 +1,4 @@
-"""The features that were seen well enough to compare, and what a gap between two swings is measured against."""
+"""The features that were seen well enough to compare, and what their gaps are measured against."""
 
 from functools import cache
 from pathlib import Path

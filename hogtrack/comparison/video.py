@@ -26,7 +26,7 @@ _MOVE_FRAMES = 15  # from one event to the next, so that the downswing is as eas
 _PAUSE, _READING = 0.8, 3.0  # seconds at each event, and more for each piece of advice
 _PAUSE_STEP = 0.2  # seconds; a still picture needs few frames
 _CAPTION_SIZE = 2 * PANEL_SIZE[0], 132
-_TEXT_HEIGHT, _TEXT_MARGIN = 14, 20
+_TEXT_HEIGHT, _TEXT_MARGIN = 17, 20
 
 
 class Shot(NamedTuple):
@@ -94,5 +94,5 @@ def _caption(shot: Shot, changes: list[Difference]) -> Bytes:
         height = _TEXT_HEIGHT
         while height > 8 and text_width(change.advice, height) > _CAPTION_SIZE[0] - 2 * _TEXT_MARGIN:
             height -= 1
-        write_text(band, change.advice, _TEXT_MARGIN, 58 + 27 * row, height, MARK_COLOUR)
+        write_text(band, change.advice, _TEXT_MARGIN, 58 + 28 * row, height, MARK_COLOUR)
     return band

@@ -3,27 +3,27 @@
 from collections.abc import Sequence
 from itertools import compress
 
+import numpy as np
+
 from hogtrack.arrays import Flags
 from hogtrack.comparison.features import Feature
 from hogtrack.comparison.guide import WHEN
 from hogtrack.geometry import Geometry
 from hogtrack.result import EVENTS, EventName
 
-_MOST_LISTED = 2
-
 # What is said when the value is above the reference's, and when it is below: (how it is, what to do).
 _BEND = ("straighter", "bend it more"), ("more bent", "straighten it")
 _ARM = ("further from your body", "keep it closer"), ("closer to your body", "give it more room")
 _TILT = ("higher on the lead side", "lower that side"), ("lower on the lead side", "raise that side")
-_HEIGHT = ("higher", "aim lower"), ("lower", "aim higher")
+_HEIGHT = ("higher", "take it lower"), ("lower", "take it higher")
 _ACROSS = {
     "face-on": (
-        ("further towards the target", "aim further back"),
-        ("further away from the target", "aim further forward"),
+        ("further towards the target", "hold it further back"),
+        ("further away from the target", "bring it further forward"),
     ),
     "down-the-line": (
-        ("further out, on the ball's side", "aim further in"),
-        ("further in, behind you", "aim further out"),
+        ("further out, on the ball's side", "bring it further in"),
+        ("further in, behind you", "take it further out"),
     ),
 }
 _LEAN = {
@@ -38,7 +38,7 @@ _SUBJECTS = {
     "hip_tilt": "hip line",
     "spine": "spine",
     **{f"hands_{axis}": "hand path" for axis in ("across", "height")},
-    **{f"club_{axis}": "club path" for axis in ("across", "height")},
+    **{f"club_{axis}": "club head" for axis in ("across", "height")},
 }
 
 
@@ -66,15 +66,13 @@ def tempo_advice(own: float, reference: float) -> str:
 
 def not_seen(features: Sequence[Feature], unseen: Flags, swing: Geometry) -> list[str]:
     """In few words, what a table of (features, events) flags."""
-    missing = unseen.all(axis=0)
+    missing = np.logical_and.reduce(unseen)
     phrases = [f"anything {WHEN[event]}" for event in compress(EVENTS, missing)]
     by_subject: dict[str, Flags] = {}
     for feature, row in zip(features, unseen & ~missing, strict=True):
         name = subject(feature, swing)
         by_subject[name] = row | by_subject.get(name, False)
-    for name, row in by_subject.items():
-        moments = [WHEN[event] for event in compress(EVENTS, row)]
-        if len(moments) > _MOST_LISTED:
-            moments = ["throughout" if (row | missing).all() else f"in {len(moments)} positions"]
-        phrases += [f"{name} {' and '.join(moments)}"] if moments else []
+    for extent, whole in (("throughout", True), ("in some positions", False)):
+        names = [name for name, row in by_subject.items() if row.any() and (row | missing).all() == whole]
+        phrases += [f"{', '.join(names)} {extent}"] if names else []
     return phrases
