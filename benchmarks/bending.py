@@ -19,7 +19,7 @@ def bent(swing: Swing, joint: str, event: EventName, degrees: float) -> Swing | 
     aligned = Aligned(swing)
     time = aligned.key_times[EVENTS.index(event)]
     before, corner, after = (aligned.point_at(name, time) for name in JOINT_ANGLES[joint])
-    opening = np.angle((after - corner) / (before - corner), deg=True)
+    opening = np.angle((after - corner) * np.conj(before - corner), deg=True)
     if np.isnan(opening):
         return None
     degrees *= 1 if 0 <= abs(opening) + degrees <= 180 else -1

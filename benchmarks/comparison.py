@@ -42,9 +42,9 @@ def copy_checks(swings: Sequence[Tracked], cache: Path, settings: Settings) -> I
         # A copy that was lost or refused draws no advice either, but that is no success.
         quiet = bool(comparison and not comparison.refused and not comparison.differences)
         yield "own copy: compared, and no advice", quiet
-        yield f"... {copy}", quiet
         if comparison and not comparison.refused:
             yield "... of those that were compared", quiet
+        yield f"... {copy}", quiet
 
 
 def bend_checks(swings: Sequence[Tracked], settings: Settings) -> Iterator[Check]:
@@ -74,8 +74,11 @@ def golfer_checks(swings: Sequence[Tracked], groups: dict[str, str], settings: S
         if (comparison := compare_swing(one[1], other[1], settings)).refused:
             continue
         yield "two golfers: some advice", bool(comparison.differences)
-        if any(guide.differences for guide in guides):
-            yield "two golfers: unlike advice from the tour", _gist(guides[0]) != _gist(guides[1])
+        if all(guide.differences for guide in guides):
+            yield (
+                "two golfers who both get advice from the tour: it differs",
+                _gist(guides[0]) != _gist(guides[1]),
+            )
         for change in first_changes(comparison.differences):
             if change.event:
                 labelled = np.subtract(

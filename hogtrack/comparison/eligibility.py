@@ -20,6 +20,9 @@ def unfit(swing: Swing) -> str | None:
         return "was filmed neither face-on nor down the line, so its angles match no other camera's"
     if not (swing.events.get("top") and swing.events.get("impact")):
         return "does not show both the top and impact"
+    times = [frame.time for frame in swing.frames]
+    if min(swing.golfer_height, swing.pixel_aspect) <= 0 or times != sorted(times):
+        return "has an impossible size, or frames out of order"
     if not any(any(frame.joints.values()) for frame in swing.frames):
         return "has no joints that were seen"
     return None

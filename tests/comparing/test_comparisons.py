@@ -150,6 +150,7 @@ def _doubtful():
         (lambda: _changed(view="other"), "neither face-on nor down the line"),
         (lambda: _changed(events={}), "does not show both the top and impact"),
         (lambda: _changed(frames=[]), "no joints"),
+        (lambda: _changed(golfer_height=0), "impossible size"),
         (_doubtful, "too little was seen"),
     ],
 )
