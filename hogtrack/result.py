@@ -79,7 +79,7 @@ class Frame(msgspec.Struct):
 
 
 class Measure(msgspec.Struct):
-    """A value in the picture's plane. Filmed afresh, nine swings in ten give it to within `error`."""
+    """A value in the picture's plane, and how far other frames of the same swing might move it."""
 
     value: float
     error: float

@@ -15,6 +15,7 @@ _ADDRESS_ERROR = 0.5, 0.1  # the takeaway starts gently
 _REFINED_ERROR = 0.2, 0.03
 _AT_REST = 0.04  # golfer heights, in a quarter of a downswing
 _ARM_EVENTS: tuple[EventName, ...] = ("mid_backswing", "mid_downswing")
+_CLUB_LEEWAY = 0.3, 0.02
 _FURTHEST = 1.0, 0.12  # a rule that puts the event further off than this was misled by a wrong point
 
 
@@ -58,15 +59,21 @@ def time_instants(geometry: Geometry) -> Instants:
         for name, level in zip(_ARM_EVENTS, levels, strict=True):
             if name in times:
                 instants[name] = refined(times[name], level)
-        by_club = rules.top_by_club(geometry, top, impact)
-        trusted = abs(by_club - top) <= span(_FURTHEST)
-        instants["top"] = refined(top, by_club if trusted else rules.top_by_hands(geometry, top, impact))
+        instants["top"] = refined(top, _turn(geometry, top, impact, span(_CLUB_LEEWAY)))
         instants["impact"] = refined(
             impact,
             rules.impact_by_hands(geometry, top, impact),
             rules.impact_by_club(geometry, address, top, impact),
         )
     return instants
+
+
+def _turn(geometry: Geometry, top: float, impact: float, leeway: float) -> float:
+    """The club's turn defines the top, but a club that loops there is kept near the event and the hands."""
+    by_club, by_hands = rules.top_by_club(geometry, top, impact), rules.top_by_hands(geometry, top, impact)
+    if math.isnan(by_club):
+        return by_hands
+    return float(np.clip(by_club, np.fmin(top, by_hands) - leeway, np.fmax(top, by_hands) + leeway))
 
 
 def _starts_moving(geometry: Geometry, address: float, step: float, down: float) -> bool:

@@ -13,13 +13,14 @@ from hogtrack.result import EVENTS, EventName, Playback
 
 # Downswings, in seconds. A chip's is slower, since nothing drives it.
 _QUICKEST, _SLOWEST_FULL, _SLOWEST_CHIP, _SURELY_SLOWED = 0.12, 0.45, 0.6, 0.8
-_SLOWEST_BACKSWING = 3.0  # seconds, with a pause at the top
+# Seconds from the start to these events, allowing for a pause at the top.
+_LATEST: dict[EventName, float] = {"toe_up": 1.3, "top": 2.6}
 # Seconds from address to each event up to impact, in a typical swing.
 _TYPICAL = dict(zip(EVENTS, (0.0, 0.34, 0.47, 0.76, 0.91, 1.03), strict=False))
 _IN_EVERY_SWING: tuple[EventName, ...] = ("address", "top", "impact")
-_MOST_UNEVEN = 4.0  # the slowest part against the quickest, each as a multiple of its typical time
+_MOST_UNEVEN = 3.2  # the slowest part against the quickest, each as a multiple of its typical time
 
-_RAMPED = "the playback speed changes during the swing"
+_RAMPED = "the playback speed seems to change during the swing; give --slowmo 1 if it is all real time"
 
 
 class Clock(NamedTuple):
@@ -44,11 +45,11 @@ def read_clock(instants: Instants, slowmo: float | None) -> Clock:
     given = Clock("slow-motion" if slowmo > 1 else "real-time", slowmo) if slowmo else None
     if "top" not in instants or "impact" not in instants:
         return given or Clock("unknown", None, "without a whole downswing, slow motion cannot be ruled out")
-    top = instants["top"].value
-    down, back = instants["impact"].value - top, top - min(instants.values()).value
+    down = instants["impact"].value - instants["top"].value
     slowest = _SLOWEST_FULL if "mid_downswing" in instants else _SLOWEST_CHIP
     # A swing that plays in real time may be as uneven as it likes, with a long pause at the top.
-    if slowmo != 1 and (down > slowest or back > _SLOWEST_BACKSWING) and _unevenness(instants) > _MOST_UNEVEN:
+    slowed = down > slowest or _backswing_drags(instants)
+    if slowmo != 1 and slowed and _unevenness(instants) > _MOST_UNEVEN:
         return Clock("ramped", None, _RAMPED)
     if (life := down / (slowmo or 1)) < _QUICKEST:
         cause = f"--slowmo {slowmo:g} is too much" if slowmo else "the video seems sped up"
@@ -61,6 +62,11 @@ def read_clock(instants: Instants, slowmo: float | None) -> Clock:
             "unknown", None, f"may be slow motion ({shown}): give --slowmo FACTOR, or 1 if it is not"
         )
     return Clock("slow-motion", None, f"slow motion ({shown}): give --slowmo FACTOR")
+
+
+def _backswing_drags(instants: Instants) -> bool:
+    start = min(instants.values()).value
+    return any(instants[name].value - start > latest for name, latest in _LATEST.items() if name in instants)
 
 
 def _unevenness(instants: Instants) -> float:
