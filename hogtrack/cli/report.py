@@ -45,7 +45,7 @@ def report(
     updated, failed = sum(c.changed for c in written.clips), sum(c.failed for c in written.clips)
     clips = counted(len(written.clips), "clip")
     say(f"{counted(swings, 'swing')} in {clips} ({updated} updated, {failed} failed)")
-    say(f"Report: {written.index}")
+    say(f"Report: {written.index_page}")
     if failed:
         raise typer.Exit(INPUT_FAILED)
 

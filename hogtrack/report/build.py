@@ -20,7 +20,7 @@ _MOST_THREADS = 8  # each may hold a 4K decoder
 
 
 class Report(NamedTuple):
-    index: Path
+    index_page: Path
     clips: list[ClipReport]
     warnings: list[str]
 

@@ -10,15 +10,14 @@ from hogtrack.output.canvas import Canvas, jpeg, strip
 from hogtrack.output.drawing import Paths, draw_club, draw_skeleton
 from hogtrack.output.framing import fitted_size, framing, pictures_of
 from hogtrack.report.owned import OwnedFolder, key_of
-from hogtrack.result import EVENTS, Swing, Video
+from hogtrack.result import EVENTS, EventName, Swing, Video
 from hogtrack.video import VideoFile, write_video
 
 _CLIP_SIDE = 960
 _STILL_SIDE = 440
-_GOP = 15  # a step back decodes from the last key frame
 
 
-def event_places(swing: Swing) -> dict[str, int]:
+def event_places(swing: Swing) -> dict[EventName, int]:
     """For each event that was found, the place of its frame among the swing's."""
     places = {frame.frame: place for place, frame in enumerate(swing.frames)}
     found = ((name, swing.events.get(name)) for name in EVENTS)
@@ -41,7 +40,10 @@ class Media:
         """Write what is out of date. If there is no clip, give the reason."""
         swing, video = self._swing, self._video
         # The version of hogtrack is no part of these keys: the source may be gone by the next upgrade.
-        clip_key = key_of(self.region, [f.time for f in swing.frames], video.rotate, video.captured)
+        # Nor are the region's last digits, which may differ on the machine that a report is moved to.
+        clip_key = key_of(
+            [round(side) for side in self.region], [f.time for f in swing.frames], video.rotate, video.frames
+        )
         stills_key = key_of(clip_key, swing.frames, self._events)
         if folder.has(self.clip, clip_key) and self._has_stills(folder, stills_key):
             return None
@@ -65,7 +67,8 @@ class Media:
             raise HogtrackError("the result does not name its video")
         known = self._video
         footage = VideoFile(source, known.rotate)
-        if (footage.width, footage.height, footage.captured) != (known.width, known.height, known.captured):
+        same_date = footage.captured in (None, known.captured) or known.captured is None
+        if not same_date or (footage.width, footage.height) != (known.width, known.height):
             footage.close()
             raise HogtrackError(f"{source}: no longer the video that was tracked")
         return footage
@@ -87,7 +90,7 @@ class Media:
             # The last frame comes twice, so that it has a length to seek into.
             yield image, frames[-1].time - frames[0].time + 1 / 30
 
-        write_video(file, images(), size, footage.nominal_rate, _GOP)
+        write_video(file, images(), size, footage.nominal_rate, steppable=True)
         return kept
 
     def _write_stills(self, folder: OwnedFolder, key: str, backdrops: dict[int, Canvas]) -> None:

@@ -9,8 +9,9 @@ from hogtrack.arrays import Floats
 from hogtrack.geometry import JOINT_ANGLES, Geometry, unwrapped
 from hogtrack.measures.sampling import DOUBTFUL
 from hogtrack.report.axis import Axis, axis_for
+from hogtrack.report.media import event_places
 from hogtrack.report.wording import measure_title
-from hogtrack.result import EVENTS, Swing, Unit
+from hogtrack.result import Swing, Unit
 
 _SPEEDS = ("club_speed", "hand_speed")
 _LEAST_SPAN = 20.0  # degrees; on a narrower axis, noise would look like movement
@@ -43,25 +44,35 @@ def plots_of(swing: Swing) -> list[Plot]:
     if speeds := {measure_title(name): curves[name] for name in _SPEEDS if name in curves}:
         rows = {title: np.array([curve.values, curve.errors], float) for title, curve in speeds.items()}
         plots.append(_plot("Speed", next(iter(speeds.values())).unit, across, rows))
-    for title, angles, points in _angles(geometry):
-        seen = np.where(geometry.confidence(*points) > DOUBTFUL, angles, np.nan)
-        plots.append(_plot(title, "deg", across, {title: np.array([seen, np.zeros_like(seen)])}))
+    for title, angles in _angles(geometry):
+        plots.append(_plot(title, "deg", across, {title: np.array([angles, np.zeros_like(angles)])}))
     return [plot for plot in plots if plot]
 
 
-def _angles(geometry: Geometry) -> Iterator[tuple[str, Floats, tuple[str, ...]]]:
+def _angles(geometry: Geometry) -> Iterator[tuple[str, Floats]]:
     """The angles that this view shows, going by which of them were measured."""
-    measured = geometry.swing.measures.values
-    anchors = [event for event in EVENTS if f"shaft_angle_{event}" in measured]
     # Down the line, the shaft passes through the line of sight, where its angle jumps.
-    if anchors and geometry.swing.view == "face-on":
-        turn = unwrapped(geometry.shaft_angle())
-        gap = measured[f"shaft_angle_{anchors[0]}"].value - geometry.at(turn, geometry.time_of(anchors[0]))
-        yield "Shaft angle", turn + 360 * np.round(np.nan_to_num(gap) / 360), ("hands", "club")
+    if geometry.swing.view == "face-on":
+        yield "Shaft angle", _shaft_turn(geometry)
     for part in ("spine", "lead_elbow", "lead_knee"):
-        if any(f"{part}_angle_{event}" in measured for event in ("address", "impact")):
+        if any(f"{part}_angle_{event}" in geometry.swing.measures.values for event in ("address", "impact")):
             angles = geometry.joint_angle(part) if part in JOINT_ANGLES else geometry.spine_angle()
-            yield measure_title(f"{part}_angle"), angles, JOINT_ANGLES.get(part, ("neck", "pelvis"))
+            seen = geometry.confidence(*JOINT_ANGLES.get(part, ("neck", "pelvis"))) > DOUBTFUL
+            yield measure_title(f"{part}_angle"), np.where(seen, angles, np.nan)
+
+
+def _shaft_turn(geometry: Geometry) -> Floats:
+    """The shaft's angle with its whole turns. A gap loses count of them, so each stretch needs a measure."""
+    swing, angles = geometry.swing, geometry.shaft_angle()
+    turn = np.full_like(angles, np.nan)
+    stretches = np.ma.clump_unmasked(np.ma.masked_less_equal(geometry.confidence("hands", "club"), DOUBTFUL))
+    for event, place in event_places(swing).items():
+        measure = swing.measures.values.get(f"shaft_angle_{event}")
+        for stretch in stretches:
+            if measure and stretch.start <= place < stretch.stop and np.isnan(turn[place]):
+                turn[stretch] = unwrapped(angles[stretch])
+                turn[stretch] += 360 * round((measure.value - turn[place]) / 360)
+    return turn
 
 
 def _plot(title: str, unit: Unit, across: Floats, curves: dict[str, Floats]) -> Plot | None:

@@ -11,25 +11,31 @@ from hogtrack.arrays import Bytes
 from hogtrack.atomic import replacing
 
 _TICK = Fraction(1, 90000)
+# "zerolatency" holds no frames back. Looking ahead would take a job past 300 MB at 1080p.
+_QUALITY = {"crf": "21", "preset": "veryfast", "tune": "zerolatency"}
 
 
 def write_video(
-    path: Path, images: Iterable[tuple[Bytes, float]], size: tuple[int, int], rate: float, gop: int = 250
+    path: Path,
+    images: Iterable[tuple[Bytes, float]],
+    size: tuple[int, int],
+    rate: float,
+    steppable: bool = False,
 ) -> None:
     """Write BGR images, each at its time in seconds. The file appears whole or not at all.
 
     `size` is their width and height, both even. `rate` is only the frame rate that players display.
-    `gop` is the most frames between key frames: fewer make seeking quicker, and the file larger.
+    A `steppable` file is larger, but a browser seeks quickly and exactly to any of its frames.
     """
     with (
         replacing(path) as partial,
         av.open(f"file:{partial.absolute()}", "w", "mp4", {"movflags": "+faststart"}) as container,
     ):
-        stream = container.add_stream(
-            "libx264", Fraction(rate).limit_denominator(1001), {"crf": "20", "preset": "veryfast"}
-        )
+        stream = container.add_stream("libx264", Fraction(rate).limit_denominator(1001), dict(_QUALITY))
         stream.width, stream.height = size
-        stream.gop_size = gop
+        if steppable:
+            # B-frames shuffle the stored durations of uneven frames, and Chromium then seeks past some.
+            stream.gop_size, stream.max_b_frames = 15, 0
         stream.pix_fmt = "yuv420p"
         stream.time_base = stream.codec_context.time_base = _TICK
         stream.thread_count = 1  # the same bytes on any machine, and bounded memory

@@ -14,6 +14,7 @@ class Figure {
     this.club = add(svg, "g", { id: "club" });
     this.bones = add(this.skeleton, "path", { class: "bones" });
     this.joints = add(this.skeleton, "path", { class: "joints" });
+    this.head = add(this.skeleton, "circle", { class: "head", r: swing.headRadius });
     this.shaft = add(this.club, "polyline", { class: "shaft" });
     this.ends = [0, 1].map(() => add(this.club, "circle", { r: 7 }));
     this.lines = swing.strokes.map(({ phase, part, inferred }) =>
@@ -39,16 +40,19 @@ class Figure {
     const bones = this.swing.bones.map((bone) => bone.map((joint) => joints[joint]));
     const seenBones = bones.filter((bone) => bone.every(Boolean));
     this.bones.setAttribute("d", seenBones.map(([from, to]) => `M${from}L${to}`).join(""));
-    this.joints.setAttribute("d", joints.filter(Boolean).map((joint) => `M${joint}h0`).join(""));
+    const [head, ...limbs] = joints;
+    this.place(this.head, head);
+    this.joints.setAttribute("d", limbs.filter(Boolean).map((joint) => `M${joint}h0`).join(""));
 
     this.shaft.setAttribute("points", ends.filter(Boolean).map((end) => end.at).join(" "));
     this.ends.forEach((circle, index) => {
-      const end = ends[index];
-      circle.toggleAttribute("hidden", !end);
-      if (!end) return;
-      circle.classList.toggle("seen", end.seen);
-      circle.setAttribute("cx", end.at[0]);
-      circle.setAttribute("cy", end.at[1]);
+      this.place(circle, ends[index]?.at);
+      circle.classList.toggle("seen", Boolean(ends[index]?.seen));
     });
+  }
+
+  place(circle, point) {
+    circle.toggleAttribute("hidden", !point);
+    if (point) ["cx", "cy"].forEach((name, axis) => circle.setAttribute(name, point[axis]));
   }
 }

@@ -13,7 +13,7 @@ function compareCells(one, other, direction) {
 function sortBy(heading) {
   const table = heading.closest("table");
   const direction = heading.getAttribute("aria-sort") === "ascending" ? -1 : 1;
-  table.querySelector("[aria-sort]").removeAttribute("aria-sort");
+  table.querySelector("[aria-sort]")?.removeAttribute("aria-sort");
   heading.setAttribute("aria-sort", direction > 0 ? "ascending" : "descending");
   const cellOf = (row) => row.cells[heading.cellIndex];
   const body = table.tBodies[0];

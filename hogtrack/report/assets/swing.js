@@ -22,7 +22,7 @@ function showFrame() {
   byId("scrubber").value = index;
   byId("scrubber").setAttribute("aria-valuetext", `frame ${frame.number}`);
   byId("counter").textContent = `frame ${frame.number} · ${frame.time.toFixed(2)} s`;
-  byId("phase").textContent = frame.phase;
+  byId("phase").textContent = (!playing && swing.titles[index]) || frame.phase;
   byId("phase").style.setProperty("--colour", swing.colours[frame.phase] ?? "");
   byId("play").setAttribute("aria-pressed", playing);
   for (const button of eventButtons) {
@@ -67,9 +67,9 @@ const KEYS = {
 
 document.addEventListener("keydown", (event) => {
   const action = KEYS[event.key.toLowerCase()];
-  if (!action || event.altKey || event.ctrlKey || event.metaKey || event.target.matches("select")) return;
+  if (!action || event.altKey || event.ctrlKey || event.metaKey) return;
   // Space still presses the control that has the keyboard's focus.
-  if (event.key === " " && event.target.matches("button, [type=checkbox]")) return;
+  if (event.key === " " && event.target.matches("button, select, [type=checkbox]")) return;
   event.preventDefault();
   action(event);
 });
