@@ -16,7 +16,7 @@ from hogtrack.tracker import Tracker
 from hogtrack.video import VideoFile
 
 _NO_GOLFER = "no golfer found: the whole body must be in view; if the picture lies on its side, use --rotate"
-_NO_SWING = "a golfer was found, but no swing; if the picture lies on its side, use --rotate"
+_NO_SWING = "a golfer was found, but no swing: the whole body must be in view, and upright (see --rotate)"
 
 
 def analyze(

@@ -7,7 +7,7 @@ import msgspec
 
 from hogtrack.errors import HogtrackError
 from hogtrack.result import EventName, Handedness, View
-from hogtrack.textfiles import plain_name, read_json
+from hogtrack.textfiles import converted, plain_name, read_json
 
 FIX_SUFFIX = ".fix.json"
 
@@ -41,7 +41,7 @@ class Labels(msgspec.Struct, kw_only=True, omit_defaults=True):
     view: View | None = None
     handedness: Handedness | None = None
     swing: str | None = None
-    golfer_height: Annotated[float, msgspec.Meta(gt=0)] | None = None
+    golfer_height: Annotated[float, msgspec.Meta(gt=0, lt=1e5)] | None = None
     body: tuple[Pixels, Pixels, Pixels, Pixels] | None = None
     events: dict[EventName, FrameNumber | None] = {}
     points: dict[FrameNumber, Fix] = {}
@@ -53,10 +53,10 @@ def read_labels(path: Path) -> Labels:
     for name in ("view", "handedness"):
         if isinstance(data.get(name), str):
             data[name] = spelled_as_choice(data[name])
-    try:
-        labels = msgspec.convert(data | {"points": _lower_case(data.get("points", {}))}, Labels, strict=False)
-    except msgspec.ValidationError as error:
-        raise HogtrackError(f"{path}: {error}") from error
+    # Frame by frame, so that a fault names its frame.
+    points = converted(data.pop("points", {}), dict[FrameNumber, Any], f"{path}: points")
+    labels = converted(data, Labels, str(path))
+    labels.points = {n: converted(_lower_case(fix), Fix, f"{path}: frame {n}") for n, fix in points.items()}
     if not labels.points and not labels.events:
         raise HogtrackError(f'{path}: no "points" or "events" in this label file')
     labels.clip = labels.clip or path.stem.removesuffix(".fix")

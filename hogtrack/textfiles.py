@@ -31,11 +31,17 @@ def read_json(path: Path, shape: type[T]) -> T:
     try:
         with naming(path):
             data = json.loads(path.read_bytes(), object_pairs_hook=_with_plain_keys)
-        return msgspec.convert(data, shape, strict=False)
-    except msgspec.ValidationError as error:
-        raise HogtrackError(f"{path}: {error}") from error
     except (ValueError, RecursionError) as error:
         raise HogtrackError(f"{path}: not valid JSON ({error})") from error
+    return converted(data, shape, str(path))
+
+
+def converted(data: object, shape: type[T], place: str) -> T:
+    """Check decoded JSON against `shape`. `place` says where it came from, for the error."""
+    try:
+        return msgspec.convert(data, shape, strict=False)
+    except msgspec.ValidationError as error:
+        raise HogtrackError(f"{place}: {error}") from error
 
 
 def _with_plain_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -51,7 +57,7 @@ def _with_plain_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """A row of a table: its cells by plain column name, without surrounding spaces."""
+    """A row of a table: its cells by plain column name, with only single spaces, between words."""
 
     path: Path
     line: int
@@ -124,6 +130,6 @@ def _table(
 def _records(text: str, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     for record in reader:
-        cells = [cell.strip() for cell in record]
+        cells = [" ".join(cell.split()) for cell in record]
         if any(cells):
             yield reader.line_num, cells

@@ -117,16 +117,17 @@ def test_fix_file_needs_only_points(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('{"points": {"4": {"clubhead": [1, 2]}}}', "clubhead"),
+        ('{"points": {"4": {"clubhead": [1, 2]}}}', "frame 4: .*clubhead"),
         ('{"points": {"4": {"club": [1, NaN]}}}', "club"),
         ('{"points": {"4": {"club": [1,5, 2,5]}}}', "length 2"),
         ('{"points": {"-4": {"club": "out"}}}', ">= 0"),
         ('{"points": {"4": {"club": "out"}, "4": {}}}', "appears twice"),
+        ('{"golfer_height": Infinity}', "golfer_height"),
         ('{"4": {"club": "out"}}', 'no "points"'),
         ('{"points": ', "line 1"),
         ("[" * 100000, "not valid JSON"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_bad_fix_files(tmp_path, text, message):
     with pytest.raises(HogtrackError, match=f"IMG 7.fix.json: .*{message}"):

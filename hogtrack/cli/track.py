@@ -22,7 +22,7 @@ def _parsed_option(parse: Callable[[str], object], metavar: str, help: str) -> A
 
 def track(
     inputs: Annotated[
-        list[Path], typer.Argument(metavar="INPUT...", readable=False, help="Videos, or folders to search.")
+        list[Path], typer.Argument(metavar="INPUT", readable=False, help="Videos, or folders to search.")
     ],
     out: Annotated[
         Path, typer.Option(metavar="DIR", file_okay=False, help="Where each clip gets its folder.")
