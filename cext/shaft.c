@@ -76,11 +76,13 @@ static void shaft(const uint8_t *const *images, int rows, int columns, const flo
     for (int image = 0; image < SHAFT_IMAGES; image++) {
         int along = 0, weakest = 255, mean = clutter[image] / (STARTS * (TILT + 1));
         for (int segment = 0; segment < SHAFT_SEGMENTS; segment++) {
-            int sum = 0;
-            for (int sample = segment * PER_SEGMENT; sample < (segment + 1) * PER_SEGMENT; sample++) {
-                int x = lean(best_tilt, sample) + best_start;
-                sum += ridges[sample][2 * image][x] + ridges[sample][2 * image + 1][x];
-            }
+            int beside[3] = {0}; /* the best line is only right to a pixel */
+            for (int sample = segment * PER_SEGMENT; sample < (segment + 1) * PER_SEGMENT; sample++)
+                for (int i = 0; i < 3; i++) {
+                    int x = lean(best_tilt, sample) + best_start + i - 1;
+                    beside[i] += ridges[sample][2 * image][x] + ridges[sample][2 * image + 1][x];
+                }
+            int sum = MAX(beside[0], MAX(beside[1], beside[2]));
             EMIT(sum);
             if (segment * PER_SEGMENT < ON_SHAFT) along += sum;
             if (segment > 0 && (segment + 1) * PER_SEGMENT < ON_SHAFT) weakest = MIN(weakest, sum);

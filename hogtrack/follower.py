@@ -13,7 +13,14 @@ from hogtrack.moments import Moment, Tick
 from hogtrack.picture import Picture
 from hogtrack.pose.cascade import body_planes
 from hogtrack.swings.figure import describe_figure
-from hogtrack.tracking.candidates import Candidates, find_hands, find_heads, score_clubs
+from hogtrack.tracking.candidates import (
+    Candidates,
+    check_arms,
+    find_hands,
+    find_heads,
+    score_clubs,
+    within_reach,
+)
 from hogtrack.tracking.evidence import Evidence
 from hogtrack.tracking.path import Path
 
@@ -64,16 +71,16 @@ class Follower:
     def _candidates(self, shot: Shot, instant: Instant) -> Candidates:
         fix, models = instant.fix or Fix(), self._models
         hands_window, head_window = self._path.windows(instant.elapsed, shot.changed)
-        hands = (
-            _given(fix.hands, shot)
-            if fix.hands
-            else find_hands(self.evidence, models["hands"][0], hands_window)
-        )
+        if fix.hands:
+            hands = _given(fix.hands, shot)
+        else:
+            found = find_hands(self.evidence, models["hands"][0], hands_window)
+            hands = check_arms(self.evidence, models["arms"][0], found)
         if fix.club:
             given = _given(fix.club, shot)
             clubs = np.array([(*club, row) for club in given for row in range(len(hands))], np.float32)
             return Candidates(hands, clubs.reshape(-1, 4))
-        heads = find_heads(self.evidence, models["head"][0], head_window)
+        heads = find_heads(self.evidence, models["head"][0], within_reach(head_window, hands))
         return Candidates(hands, score_clubs(self.evidence, models["club"][0], hands, heads))
 
 

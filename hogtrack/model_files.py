@@ -15,12 +15,12 @@ from numpy.lib.format import read_array
 
 from hogtrack.arrays import Arrays
 from hogtrack.errors import HogtrackError, naming
-from hogtrack.golfers import detector, refining
+from hogtrack.golfers import detector
 from hogtrack.pose import cascade, outliers
 from hogtrack.result import EVENTS
 from hogtrack.shapes import ShapeStage
 from hogtrack.swings import context, spotting, timing
-from hogtrack.tracking import candidates, evidence, pairs, paper
+from hogtrack.tracking import arms, candidates, evidence, pairs, paper
 from hogtrack.trees import Classifier
 
 FORMAT = 1
@@ -36,8 +36,8 @@ class _Kind(NamedTuple):
 
 _KINDS = {
     "golfer": _Kind(Classifier, 1, (detector.PLANES, detector.REACH_DOWN, detector.REACH_ACROSS)),
-    "stance": _Kind(ShapeStage, None, (refining.PLANES, len(refining.FIRST_SHAPE), 0)),
     "hands": _Kind(Classifier, 1, (evidence.PLANES, candidates.HANDS_REACH, candidates.HANDS_REACH)),
+    "arms": _Kind(Classifier, 1, (arms.FEATURES,)),
     "head": _Kind(Classifier, 1, (evidence.PLANES, candidates.HEAD_REACH, candidates.HEAD_REACH)),
     "club": _Kind(Classifier, 1, (pairs.FEATURES,)),
     "paper": _Kind(Classifier, 2, (paper.PLANES, paper.REACH, paper.REACH)),

@@ -10,6 +10,7 @@ import numpy as np
 from hogtrack.arrays import Bytes, Floats
 from hogtrack.golfers.stage import CENTRE, Placement
 from hogtrack.tracking.bridging import bridge
+from hogtrack.tracking.edges import club_length, likely_outside, without_exits
 from hogtrack.tracking.path import Step, trace
 from hogtrack.trees import Window
 
@@ -41,15 +42,19 @@ class Tracks:
     `found` is (moments, hands and club, x and y and score), with NaN where a point was not seen.
     """
 
-    def __init__(self, moments: Sequence[Moment], found: Floats | None = None) -> None:
-        self.moments = moments
+    def __init__(self, moments: Sequence[Moment], found: Floats | None = None, face_on: bool = False) -> None:
+        self.moments, self._face_on = moments, face_on
         self.times = np.array([moment.ticks[0].time for moment in moments])
+        self.paces = np.array([moment.changed for moment in moments], np.float32)
         self.found = trace([moment.step for moment in moments]) if found is None else found
 
     @cached_property
     def bridged(self) -> tuple[Floats, Floats]:
-        """Hands and club as complex numbers, with short gaps filled."""
-        return bridge(self.times, self.found)
+        """Hands and club as complex numbers, with short gaps filled. The club may lie outside the picture."""
+        visible, length = np.array([moment.visible for moment in self.moments]), club_length(self.found)
+        found = without_exits(self.found, visible, length)
+        hands, club = bridge(self.times, found, self._face_on)
+        return hands, np.where(np.isnan(found[:, 1, 2]), likely_outside(hands, club, visible, length), club)
 
     @cached_property
     def unbroken(self) -> tuple[Floats, Floats]:

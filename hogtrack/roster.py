@@ -6,7 +6,6 @@ import numpy as np
 
 from hogtrack.follower import Follower
 from hogtrack.golfers.detector import Detection, Stance, detect_golfers
-from hogtrack.golfers.refining import refine_stance
 from hogtrack.model_files import Models
 from hogtrack.options import Options
 from hogtrack.picture import Picture
@@ -18,6 +17,8 @@ _SIZE_BONUS = 3.0  # log odds for twice the height: the subject of a video is la
 _RIVALRY = 2.5  # how far behind the most prominent golfer another may be, and be followed
 _SAME_PLACE, _SAME_SIZE = 0.3, 0.5  # in heights, and as a log ratio
 _DRIFT, _ZOOM = 0.06, 0.08  # the same, for when a stage is moved to catch up
+_SMALLEST_RIVAL, _FULL_LOOK_EVERY = 0.6, 6
+_REMEMBERED = 5
 _MOST_MISSES = 3
 
 
@@ -30,7 +31,7 @@ class Golfer:
         self.follower = Follower(stance, picture.pixel_aspect, models, keeps_luma=options.method == "paper")
         self.watch = SwingWatch(self.follower.moments, models, options)
         self.prominence, self.misses = prominence, 0
-        self._offset = np.zeros(3)  # of recent detections from the stage
+        self._offsets = np.zeros((1, 3))  # of recent detections from the stage
 
     @property
     def stance(self) -> Stance:
@@ -41,14 +42,14 @@ class Golfer:
         return here.distance(stance) < _SAME_PLACE and abs(math.log(stance.height / here.height)) < _SAME_SIZE
 
     def confirm(self, stance: Stance, prominence: float) -> None:
-        """Take in a new detection, and move the stage once several agree that it is off."""
+        """Take in a new detection, and move the stage once most of the recent ones agree that it is off."""
         x, y, height = self.stance
         offset = (stance.x - x) / height, (stance.y - y) / height, math.log(stance.height / height)
-        self._offset += 0.4 * (offset - self._offset)
-        dx, dy, growth = self._offset.tolist()
+        self._offsets = np.vstack([self._offsets[1 - _REMEMBERED :], offset])
+        dx, dy, growth = usual = np.median(self._offsets, axis=0).tolist()
         if math.hypot(dx, dy) > _DRIFT or abs(growth) > _ZOOM:
-            self.follower.stage.move_to(Stance(x + dx * height, y + dy * height, height * math.exp(growth)))
-            self._offset[:] = 0
+            self.follower.stage.move_to(self.stance.nudged(dx, dy, growth))
+            self._offsets -= usual
         self.prominence, self.misses = self.prominence + 0.4 * (prominence - self.prominence), 0
 
 
@@ -57,17 +58,17 @@ class Roster:
 
     def __init__(self, models: Models, options: Options) -> None:
         self.golfers: list[Golfer] = []
-        self._models, self._options = models, options
+        self._models, self._options, self._looks = models, options, 0
 
     def look(self, picture: Picture) -> list[Golfer]:
         """Bring the roster up to date with a picture, and return the golfers who left it."""
-        detections = detect_golfers(picture, self._models["golfer"][0])
+        detections = detect_golfers(picture, self._models["golfer"][0], self._least_height())
         ranked = sorted(((self._prominence(found, picture), found) for found in detections), reverse=True)
         for golfer in self.golfers:
             golfer.misses += 1
             for prominence, found in ranked:
                 if golfer.is_at(found.stance):
-                    golfer.confirm(self._refined(picture, found), prominence)
+                    golfer.confirm(found.stance, prominence)
                     break
         left = [g for g in self.golfers if g.misses >= _MOST_MISSES * (4 if g.watch.is_swinging else 1)]
         staying = [golfer for golfer in self.golfers if golfer not in left]
@@ -77,9 +78,7 @@ class Roster:
             if standing and prominence < max([standing[0] - _RIVALRY, *standing[MOST_GOLFERS - 1 :]]):
                 break
             if found.score >= _LEAST_SCORE and not any(golfer.is_at(found.stance) for golfer in staying):
-                staying.append(
-                    Golfer(self._refined(picture, found), prominence, picture, self._models, self._options)
-                )
+                staying.append(Golfer(found.stance, prominence, picture, self._models, self._options))
 
         # Nobody is dropped in mid-swing for a better-looking bystander.
         staying.sort(
@@ -92,8 +91,14 @@ class Roster:
         ]
         return left + [golfer for golfer in staying if golfer not in self.golfers]
 
-    def _refined(self, picture: Picture, found: Detection) -> Stance:
-        return refine_stance(picture, found.stance, self._models["stance"])
+    def _least_height(self) -> float:
+        """While a golfer is followed, far smaller figures are seldom looked for."""
+        self._looks += 1
+        if not self.golfers or (
+            self._looks % _FULL_LOOK_EVERY == 0 and not self.golfers[0].watch.is_swinging
+        ):
+            return 0
+        return min(0 if golfer.misses else _SMALLEST_RIVAL * golfer.stance.height for golfer in self.golfers)
 
     def _prominence(self, found: Detection, picture: Picture) -> float:
         x, y, height = found.stance

@@ -1,5 +1,6 @@
 """Cascaded regression of a shape: trees that move points by what the planes show about them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,11 +12,11 @@ from hogtrack.trees import check_array
 OUTPUTS = 32  # x and y of up to 16 points
 
 
-def shape_table(planes: Bytes, frames: Ints, shapes: Floats, probes: Floats, known: Bytes) -> Bytes:
+def shape_table(planes: Bytes, shapes: Floats, probes: Floats, known: Bytes) -> Bytes:
     """A row for each shape: its probes, then what is `known` beforehand, its own points, and a zero."""
     points = (shapes.reshape(len(shapes), -1) * 3).clip(0, 255)
     table = np.zeros((len(shapes), len(probes) + known.shape[1] + points.shape[1] + 1), np.uint8)
-    _kernels.shape_features(planes, frames, shapes, probes, table)
+    _kernels.shape_features(planes, np.arange(len(planes), dtype=np.int32), shapes, probes, table)
     table[:, len(probes) : -1] = np.hstack([known, points])
     return table
 
@@ -41,19 +42,21 @@ class ShapeStage:
 
     def check_reach(self, planes: int, points: int, known: int) -> None:
         """Raise ValueError unless the stage can run on such inputs. The kernels do the checking."""
-        one = (
-            np.zeros((1, planes, 1, 1), np.uint8),
-            np.zeros(1, np.int32),
-            np.zeros((1, points, 2), np.float32),
-        )
-        self.apply(*one, np.zeros((1, known), np.uint8))
+        shapes = np.zeros((1, points, 2), np.float32)
+        self.apply(np.zeros((1, planes, 1, 1), np.uint8), shapes, np.zeros((1, known), np.uint8))
 
     def moves(self, table: Bytes) -> Floats:
         sums = np.empty((len(table), OUTPUTS), np.int32)
         _kernels.regress(table, self.nodes, self.leaves, sums)
         return sums.astype(np.float32) * self.scale
 
-    def apply(self, planes: Bytes, frames: Ints, shapes: Floats, known: Bytes) -> Floats:
-        """The shapes (count, points, 2), moved. Shape i lies in `planes[frames[i]]`."""
-        moves = self.moves(shape_table(planes, frames, shapes, self.probes, known))
+    def apply(self, planes: Bytes, shapes: Floats, known: Bytes) -> Floats:
+        """The shapes (count, points, 2), moved. Shape i lies in `planes[i]`."""
+        moves = self.moves(shape_table(planes, shapes, self.probes, known))
         return shapes + moves[:, : shapes[0].size].reshape(shapes.shape)
+
+
+def fit_shapes(planes: Bytes, shapes: Floats, known: Bytes, stages: Sequence[ShapeStage]) -> Floats:
+    for stage in stages:
+        shapes = stage.apply(planes, shapes, known)
+    return shapes

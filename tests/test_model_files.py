@@ -21,7 +21,7 @@ def small():
     rng = np.random.default_rng(0)
     return {
         "hands": forests.random_classifier(rng, forests.random_places(rng, 3, 2), 64),
-        "stance": ShapeStage(
+        "pose": ShapeStage(
             np.ones((4, 6), np.float32), *forests.random_regressor(rng, 4, 3, 2), np.float32([0.5])
         ),
     }
@@ -69,7 +69,7 @@ def test_the_shipped_models_load_and_total_under_10_mb():
     assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 10_000_000
 
 
-@pytest.mark.parametrize("name", ["hands", "stance"])
+@pytest.mark.parametrize("name", ["hands", "pose"])
 def test_a_model_reads_back_as_written(small, tmp_path, name):
     write_model(tmp_path, name, [small[name]])
     assert contents(read_model(tmp_path, name)) == contents([small[name]])
@@ -121,7 +121,7 @@ def test_a_flipped_byte_is_refused_or_changes_nothing(small, hands, compression)
         lambda data: npy(np.arange(9)) + data[len(data) // 2 :],
         lambda _: pickle.dumps({"format": FORMAT}),
         lambda _: b"version https://git-lfs.github.com/spec/v1\n",
-        lambda _: (SHIPPED / "stance.npz").read_bytes(),
+        lambda _: (SHIPPED / "pose.npz").read_bytes(),
         lambda _: (SHIPPED / "events.npz").read_bytes(),
     ],
     ids=["npy", "npy over its start", "pickle", "text", "another kind", "too many parts"],
@@ -192,7 +192,7 @@ MISFITS = {
 @pytest.mark.parametrize("misfit", MISFITS)
 @pytest.mark.parametrize(
     ("name", "arrays"),
-    [("hands", "places thresholds leaves floors"), ("stance", "probes nodes leaves scale")],
+    [("hands", "places thresholds leaves floors"), ("pose", "probes nodes leaves scale")],
 )
 def test_a_wrong_type_or_shape(small, tmp_path, name, arrays, misfit):
     for array in arrays.split():
@@ -206,10 +206,10 @@ def test_a_wrong_type_or_shape(small, tmp_path, name, arrays, misfit):
     [
         ("hands", "places", (0, -1, -1), [-1, 999]),
         *(("hands", "places", (axis, -1, -1), [-(2**15), -99, 99]) for axis in (1, 2)),
-        *(("stance", "nodes", (-1, -1, column), [-1, 999]) for column in (0, 1)),
-        *(("stance", "probes", (-1, column), [-1, 99, 3e38, np.nan]) for column in (0, 1, 2)),
-        ("stance", "probes", (-1, 4), [np.inf, np.nan]),
-        ("stance", "scale", 0, [np.inf, np.nan]),
+        *(("pose", "nodes", (-1, -1, column), [-1, 999]) for column in (0, 1)),
+        *(("pose", "probes", (-1, column), [-1, 99, 3e38, np.nan]) for column in (0, 1, 2)),
+        ("pose", "probes", (-1, 4), [np.inf, np.nan]),
+        ("pose", "scale", 0, [np.inf, np.nan]),
     ],
 )
 def test_a_value_out_of_range(small, tmp_path, name, array, index, values):

@@ -10,8 +10,8 @@ import typer
 
 from hogtrack.model_files import SHIPPED, Models, write_model
 from training.corpus import FOLDS, Clip, hold_out, read_corpus
-from training.finders import train_finders, train_pairs
-from training.golfer import train_golfer, train_stance
+from training.finders import train_finders, train_judges
+from training.golfer import train_golfer
 from training.outliers import train_outliers
 from training.paper import train_paper
 from training.pose import train_pose
@@ -19,12 +19,11 @@ from training.sequences import train_sequences
 
 Trainer = Callable[[list[Clip], Path, np.random.Generator], dict[str, list]]
 
-# In order: `club` learns from what the finders find, and `sequences` from both.
+# In order: `judges` learn from what the finders find, and `sequences` from both.
 STEPS: dict[str, Trainer] = {
     "golfer": lambda clips, _, rng: {"golfer": train_golfer(clips, rng)},
-    "stance": lambda clips, _, rng: {"stance": train_stance(clips, rng)},
     "finders": lambda clips, _, rng: train_finders(clips, rng),
-    "club": lambda clips, folder, rng: {"club": train_pairs(clips, Models(folder), rng)},
+    "judges": lambda clips, folder, rng: train_judges(clips, Models(folder), rng),
     "sequences": train_sequences,
     "paper": lambda clips, _, rng: {"paper": train_paper(clips, rng)},
     "pose": lambda clips, _, rng: {"pose": train_pose(clips, rng)},

@@ -1,9 +1,11 @@
 """Confidence-rated AdaBoost (Schapire and Singer, 1999) over byte features."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit, prange
+from joblib import Parallel, delayed
+from numba import njit
 from rich.progress import track
 
 from hogtrack.arrays import Bytes, Flags, Floats, Ints
@@ -54,9 +56,10 @@ def boost(
     margins = np.arange(-(2**15), 2**15) / _UNIT
     losses = np.exp(np.minimum(-margins, np.log(recipe.most_weight)))
     for tree in track(range(recipe.trees), f"Boosting {name}", transient=True, disable=not name):
-        drawn, shares = np.arange(len(weights)), weights
         if recipe.samples_per_tree:
             drawn, shares = _draw(weights, recipe.samples_per_tree, rng.random())
+        else:
+            drawn, shares = np.arange(len(weights)), weights
         tried = rng.permutation(len(table))[: recipe.features_per_tree]
         features[tree], thresholds[tree] = _grow(table, tried, drawn, shares, positive[drawn], recipe.depth)
         reached = _descend(table, features[tree], thresholds[tree])
@@ -75,20 +78,30 @@ def boost(
     )
 
 
+def boost_each(
+    problems: Sequence[tuple[Samples, Ints]], recipe: Recipe, rng: np.random.Generator, name: str
+) -> list[Classifier]:
+    """Boost several models at once, on every core. A problem is its samples and their places."""
+    seeds = rng.spawn(len(problems))
+    jobs = (delayed(boost)(*problem, recipe, seed) for problem, seed in zip(problems, seeds, strict=True))
+    done = Parallel(n_jobs=-1, prefer="threads", return_as="generator")(jobs)
+    return list(track(done, f"Boosting {name}", len(problems), transient=True))
+
+
 def table_places(features: int) -> Ints:
     """The places of features that stand in a table, one in each row."""
     return np.column_stack([np.arange(features), np.zeros((features, 2), int)])
 
 
-@njit(cache=True, parallel=True)
+@njit(cache=True, nogil=True)
 def _copy_transposed(rows: Bytes, table: Bytes, first: int) -> None:
-    for block in prange((len(rows) + 63) // 64):
+    for block in range((len(rows) + 63) // 64):
         for feature in range(rows.shape[1]):
             for row in range(64 * block, min(64 * block + 64, len(rows))):
                 table[feature, first + row] = rows[row, feature]
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def _draw(weights: Floats, count: int, start: float) -> tuple[Ints, Floats]:
     """Systematic sampling by weight: the samples drawn, and how often each was."""
     drawn, shares, found = np.empty(count + 1, np.int64), np.empty(count + 1), 0
@@ -102,13 +115,13 @@ def _draw(weights: Floats, count: int, start: float) -> tuple[Ints, Floats]:
     return drawn[:found], shares[:found]
 
 
-@njit(cache=True, parallel=True)
+@njit(cache=True, nogil=True)
 def _grow(
     table: Bytes, tried: Ints, drawn: Ints, shares: Floats, positive: Flags, depth: int
 ) -> tuple[Ints, Bytes]:
     """A level at a time, give each node the split with the least sum of sqrt(W+ W-) over its sides."""
     values = np.empty((len(tried), len(drawn)), np.uint8)
-    for row in prange(len(tried)):
+    for row in range(len(tried)):
         source = table[tried[row]]
         for sample in range(len(drawn)):
             values[row, sample] = source[drawn[sample]]
@@ -118,7 +131,7 @@ def _grow(
         width = 1 << level
         slots = (nodes * 512 + positive * 256).astype(np.uint32)
         costs, cuts = np.empty((width, len(tried))), np.empty((width, len(tried)), np.uint8)
-        for row in prange(len(tried)):
+        for row in range(len(tried)):
             histogram = np.zeros(width * 512)
             for sample in range(len(drawn)):
                 histogram[slots[sample] + values[row, sample]] += shares[sample]
@@ -137,7 +150,7 @@ def _grow(
     return features, thresholds
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def _best_cut(histogram: Floats) -> tuple[float, int]:
     negatives, positives = histogram[:256].sum(), histogram[256:].sum()
     # A little of each class on both sides, or tiny pure slivers would always win.
@@ -154,10 +167,10 @@ def _best_cut(histogram: Floats) -> tuple[float, int]:
     return best, cut
 
 
-@njit(cache=True, parallel=True)
+@njit(cache=True, nogil=True)
 def _descend(table: Bytes, features: Ints, thresholds: Bytes) -> Bytes:
     reached = np.empty(table.shape[1], np.uint8)
-    for sample in prange(table.shape[1]):
+    for sample in range(table.shape[1]):
         node = 0
         for _ in range(DEPTH):
             node = 2 * node + 1 + (table[features[node], sample] > thresholds[node])
@@ -165,7 +178,7 @@ def _descend(table: Bytes, features: Ints, thresholds: Bytes) -> Bytes:
     return reached
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def _reweigh(
     leaves: Ints,
     reached: Bytes,

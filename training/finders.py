@@ -1,25 +1,25 @@
-"""Trains the recognisers of hands and club heads, and the judge of a pair of them."""
+"""Trains the recognisers of hands and club heads, and the judges of the arms and the shaft."""
 
 from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
 
-from hogtrack.arrays import Floats, Ints
+from hogtrack.arrays import Bytes, Floats, Ints
 from hogtrack.golfers.stage import GOLFER_HEIGHT
 from hogtrack.model_files import Models
-from hogtrack.tracking import candidates, pairs
+from hogtrack.tracking import arms, candidates, pairs
 from hogtrack.tracking import evidence as planes
 from hogtrack.tracking.evidence import Evidence
 from hogtrack.trees import Classifier, Window
-from training.boosting import Recipe, Samples, boost, table_places, transposed
+from training.boosting import Recipe, Samples, boost_each, table_places, transposed
 from training.corpus import CLUB, HANDS, Clip
 from training.sampling import Collector, scatter_places
-from training.takes import Take, over_takes
+from training.takes import Plan, Take, over_takes
 
 _RIGHT, _WRONG = 0.03 * GOLFER_HEIGHT, 0.055 * GOLFER_HEIGHT  # between the two, a candidate teaches nothing
-_COPIES = {"clips": 4, "golfdb": 1, "stills": 2}
-_ROUNDS = (96, 320, 768)
+_PLAN = Plan({"clips": 7, "golfdb": 1, "stills": 3})
+_ROUNDS = (96, 256, 416)
 _MOST_FRAMES = 45  # of a take, so that slow motion does not outweigh real time
 
 
@@ -37,25 +37,30 @@ def train_finders(clips: list[Clip], rng: np.random.Generator) -> dict[str, list
     parts: list[list[Samples]] = []
     for trees in _ROUNDS:
         parts += over_takes(
-            partial(_sample_points, places, models), clips, _COPIES, rng, "Hands and head samples"
+            partial(_sample_points, places, models), clips, _PLAN, rng, "Hands and head samples"
         )
-        models = [
-            boost(transposed([part[i] for part in parts]), places[i], Recipe(trees, slack=3), rng, name)
-            for i, name in enumerate(("hands", "head"))
-        ]
+        problems = [(transposed([part[i] for part in parts]), places[i]) for i in range(2)]
+        models = boost_each(problems, Recipe(trees, shrinkage=0.3, slack=0.7), rng, "hands and head")
     return {"hands": models[:1], "head": models[1:]}
 
 
-def train_pairs(clips: list[Clip], finders: Models, rng: np.random.Generator) -> list[Classifier]:
-    """The model that says whether a club runs from given hands to a given head."""
-    model, parts = None, []
-    for trees in (256, 1024):
-        work = partial(_sample_pairs, *finders["hands"], *finders["head"], model)
-        parts += over_takes(work, clips, {"clips": 5, "stills": 3}, rng, "Club samples")
-        recipe = Recipe(trees, shrinkage=0.15, features_per_tree=150)
-        model = boost(transposed(parts), table_places(pairs.FEATURES), recipe, rng, "club")
-    assert model
-    return [model]
+def train_judges(clips: list[Clip], finders: Models, rng: np.random.Generator) -> dict[str, list[Classifier]]:
+    """The models that say whether arms lead to given hands, and whether a club runs on to a given head."""
+    models: list[Classifier] = []
+    parts: list[list[Samples]] = []
+    for trees in (192, 512):
+        work = partial(_sample_rays, finders["hands"][0], finders["head"][0], models)
+        parts += over_takes(
+            work, clips, Plan({"clips": 8, "golfdb": 1, "stills": 2}), rng, "Arms and club samples"
+        )
+        problems = [
+            (transposed([part[i] for part in parts]), table_places(features))
+            for i, features in enumerate((arms.FEATURES, pairs.FEATURES))
+        ]
+        models = boost_each(
+            problems, Recipe(trees, shrinkage=0.3, features_per_tree=150), rng, "arms and club"
+        )
+    return {"arms": models[:1], "club": models[1:]}
 
 
 def _labelled(take: Take) -> Iterator[tuple[Evidence, Floats, float, bool]]:
@@ -100,6 +105,8 @@ def _sample_points(places: list[Ints], models: list[Classifier], take: Take) -> 
             truth, window = points[part], window.clipped(*evidence.visible)
             if np.isnan(truth[0]) and not (part == CLUB and club_out):
                 continue
+            if part == HANDS and take.clip.kind == "stills":  # their wrists are too often wrong
+                continue
             positives = _within(window, truth + rng.uniform(-0.4, 0.4, (1, 2)))
             collectors[i].add_cells(evidence.planes, positives, True, weight)
             negatives = _within(window, truth + rng.normal(0, 4, (1, 2)))
@@ -114,30 +121,36 @@ def _sample_points(places: list[Ints], models: list[Classifier], take: Take) -> 
     return [collector.samples() for collector in collectors]
 
 
-def _sample_pairs(
-    hands_model: Classifier, head_model: Classifier, model: Classifier | None, take: Take
-) -> Samples:
-    rng, collector = take.rng, Collector(table_places(pairs.FEATURES))
+def _sample_rays(
+    hands_model: Classifier, head_model: Classifier, models: list[Classifier], take: Take
+) -> list[Samples]:
+    rng, is_still = take.rng, take.clip.kind == "stills"
+    collectors = [Collector(table_places(features)) for features in (arms.FEATURES, pairs.FEATURES)]
+
+    def add(which: int, table: Bytes, errors: Floats, weight: float) -> None:
+        """The right ones, and of the wrong ones the hardest and a few others."""
+        wrong = np.flatnonzero(errors > _WRONG)
+        if models:
+            wrong = wrong[np.argsort(-models[which].log_odds(table, len(errors))[wrong], kind="stable")]
+        collectors[which].add(table[:, np.union1d(wrong[:4], rng.permutation(wrong)[:3])].T, False, weight)
+        collectors[which].add(table[:, np.flatnonzero(errors < _RIGHT)[:2]].T, True, weight)
+
     for evidence, points, weight, club_out in _labelled(take):
-        if np.isnan(points[HANDS, 0]) or (np.isnan(points[CLUB, 0]) and not club_out):
+        hands = candidates.find_hands(evidence, hands_model)
+        if np.isnan(points[HANDS, 0]) or (is_still and not (_apart(hands[:1], points[HANDS]) < _WRONG).any()):
             continue
-        found = candidates.find_hands(evidence, hands_model), candidates.find_heads(evidence, head_model)
-        ends, _, _ = candidates.pair_up(*found)
-        if not np.isnan(points[CLUB, 0]):  # the true pair, as roughly as unseen golfers are found
-            true = points[[HANDS, CLUB]].ravel() + rng.normal(0, (0.7, 0.7, 0.5, 0.5))
-            # The head given as too near or too far along the true shaft, and true hands with other heads.
+        # The truth too, as roughly as it is found on unseen golfers.
+        true = points[[HANDS, CLUB]].ravel() + rng.normal(0, (0.7, 0.7, 0.5, 0.5))
+        if not is_still:
+            tried = np.vstack([true[:2], hands[:, :2]])
+            add(0, arms.arm_features(evidence, tried), _apart(tried, points[HANDS]), weight)
+        if np.isnan(points[CLUB, 0]) and not club_out:
+            continue
+        ends, _, _ = candidates.pair_up(hands[:5], candidates.find_heads(evidence, head_model))
+        if not np.isnan(points[CLUB, 0]):
             slid = np.concatenate([true[:2], true[:2] + (true[2:] - true[:2]) * rng.uniform(0.4, 1.35)])
             ends = np.concatenate([[true, slid], ends]).astype(np.float32)
-        if not len(ends):
-            continue
-        table = pairs.pair_features(evidence, ends)
-        errors = np.maximum(_apart(ends, points[HANDS]), _apart(ends[:, 2:], points[CLUB]))
-        wrong = np.flatnonzero(errors > _WRONG)
-        if model:
-            hardest = wrong[np.argsort(-model.log_odds(table, len(ends))[wrong], kind="stable")]
-        else:
-            hardest = wrong
-        chosen = np.union1d(hardest[:4], rng.permutation(wrong)[:3])
-        collector.add(table[:, chosen].T, False, weight)
-        collector.add(table[:, np.flatnonzero(errors < _RIGHT)[:2]].T, True, weight)
-    return collector.samples()
+        if len(ends):
+            errors = np.maximum(_apart(ends, points[HANDS]), _apart(ends[:, 2:], points[CLUB]))
+            add(1, pairs.pair_features(evidence, ends), errors, weight)
+    return [collector.samples() for collector in collectors]

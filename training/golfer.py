@@ -4,21 +4,18 @@ from functools import partial
 
 import numpy as np
 
-from hogtrack.arrays import Bytes, Floats, Ints
+from hogtrack.arrays import Ints
 from hogtrack.features.channels import CHANNELS, LEVELS_PER_OCTAVE
-from hogtrack.golfers import detector, refining
-from hogtrack.golfers.detector import Stance
+from hogtrack.golfers import detector
 from hogtrack.picture import Picture
-from hogtrack.shapes import ShapeStage
 from hogtrack.trees import Classifier, peaks
 from training.boosting import Recipe, Samples, boost, transposed
 from training.corpus import Clip
-from training.regression import Examples, StageRecipe, fit_stage
 from training.sampling import Collector, scatter_places
-from training.takes import Take, over_takes
+from training.takes import Plan, Take, over_takes
 
-_COPIES = {"clips": 10, "golfdb": 6, "stills": 2, "backgrounds": 3}
-_ROUNDS = (64, 256, 512, 1024)
+_PLAN = Plan({"clips": 14, "golfdb": 6, "stills": 2, "backgrounds": 3}, most_backdrop=0.75)
+_ROUNDS = (64, 192, 384, 768)
 
 
 def train_golfer(clips: list[Clip], rng: np.random.Generator) -> list[Classifier]:
@@ -26,36 +23,10 @@ def train_golfer(clips: list[Clip], rng: np.random.Generator) -> list[Classifier
     places = scatter_places(groups, (detector.REACH_DOWN, detector.REACH_ACROSS), rng)
     model, parts = None, []
     for trees in _ROUNDS:
-        parts += over_takes(partial(_sample, places, model), clips, _COPIES, rng, "Golfer samples")
-        model = boost(transposed(parts), places, Recipe(trees, shrinkage=0.35, slack=2), rng, "golfer")
+        parts += over_takes(partial(_sample, places, model), clips, _PLAN, rng, "Golfer samples")
+        model = boost(transposed(parts), places, Recipe(trees, shrinkage=0.35, slack=1), rng, "golfer")
     assert model
     return [model]
-
-
-def train_stance(clips: list[Clip], rng: np.random.Generator) -> list[ShapeStage]:
-    """The cascade that corrects a detection's place and height."""
-    copies = {"clips": 16, "golfdb": 8, "stills": 4}
-    found = [each for take in over_takes(_misplaced, clips, copies, rng, "Stance samples") for each in take]
-    planes, targets = (np.array(column) for column in zip(*found, strict=True))
-    frames, known = np.arange(len(found), dtype=np.int32), np.zeros((len(found), 0), np.uint8)
-    examples = Examples(planes, frames, np.tile(refining.FIRST_SHAPE, (len(found), 1, 1)), known, targets)
-    stages = []
-    for reach in (4, 3, 2.5, 2):
-        stages.append(fit_stage(examples, StageRecipe(200, reach, samples=6000), [(0, 1)], rng))
-        examples = examples._replace(shapes=stages[-1].apply(*examples[:4]))
-    return stages
-
-
-def _misplaced(take: Take) -> list[tuple[Bytes, Floats]]:
-    found = []
-    for index in _some_frames(take):
-        picture, truth = _recoloured(take.picture(index), take.rng), Stance(*take.stances[index])
-        for dx, dy, growth in take.rng.normal(0, (0.04, 0.06, 0.15), (3, 3)):
-            guess = Stance(
-                truth.x + dx * truth.height, truth.y + dy * truth.height, truth.height * np.exp(growth)
-            )
-            found.append((refining.stance_planes(picture, guess), refining.shape_of(truth, guess)))
-    return found
 
 
 def _some_frames(take: Take) -> set[int]:
@@ -79,7 +50,7 @@ def _sample(places: Ints, model: Classifier | None, take: Take) -> Samples:
                 cells = peaks(model.scan(level.planes, window), window, most=2, least=-4, radius=1)
             else:
                 cells = rng.uniform(window[:2], window[2:], (1, 2))
-            near = (np.abs(cells[:, :2] - cell) < (2.5, 3)).all(axis=1) & (octaves < 0.42)
+            near = (np.abs(cells[:, :2] - cell) < (2.5, 3)).all(axis=1) & (octaves < 0.36)
             collector.add_cells(level.planes, cells[~near], False, 1)
     return collector.samples()
 
@@ -89,4 +60,4 @@ def _recoloured(picture: Picture, rng: np.random.Generator) -> Picture:
     y, u, v = picture.y, picture.u, picture.v
     if rng.random() < 0.35:
         u, v = (~plane if rng.random() < 0.5 else plane for plane in ((u, v), (v, u))[rng.integers(2)])
-    return Picture(~y if rng.random() < 0.2 else y, u, v)
+    return Picture(~y if rng.random() < 0.1 else y, u, v)

@@ -8,10 +8,10 @@ from hogtrack.arrays import Bytes, Ints
 from hogtrack.golfers.stage import COLUMNS, GOLFER_HEIGHT
 from hogtrack.tracking import paper
 from hogtrack.trees import Classifier
-from training.boosting import Recipe, Samples, boost, transposed
+from training.boosting import Recipe, Samples, boost_each, transposed
 from training.corpus import CLUB, HANDS, Clip
 from training.sampling import Collector, read_cells
-from training.takes import Take, over_takes
+from training.takes import Plan, Take, over_takes
 
 NEGATIVES = 11  # to each positive, as in the paper
 TARGETS = {"hands": (HANDS, paper.HANDS), "club": (CLUB, paper.CLUB)}
@@ -20,11 +20,11 @@ _WRONG = 0.05 * GOLFER_HEIGHT
 
 
 def train_paper(clips: list[Clip], rng: np.random.Generator) -> list[Classifier]:
-    takes = over_takes(partial(patches, 60), clips, {"clips": 3}, rng, "Patches")
-    return [
-        boost(transposed([take[name] for take in takes]), target.places, RECIPE, rng, f"the paper's {name}")
-        for name, (_, target) in TARGETS.items()
+    takes = over_takes(partial(patches, 60), clips, Plan({"clips": 3}), rng, "Patches")
+    problems = [
+        (transposed([take[name] for take in takes]), target.places) for name, (_, target) in TARGETS.items()
     ]
+    return boost_each(problems, RECIPE, rng, "the paper's models")
 
 
 def patches(most_frames: int, take: Take) -> dict[str, Samples]:
@@ -61,4 +61,5 @@ def patches(most_frames: int, take: Take) -> dict[str, Samples]:
 
 
 def _searchable(cells: np.ndarray) -> np.ndarray:
-    return ((cells > paper.SEARCHABLE[:2]) & (cells < np.subtract(paper.SEARCHABLE[2:], 1))).all(axis=1)
+    left, top, right, bottom = paper.SEARCHABLE
+    return (left < cells[:, 0]) & (cells[:, 0] < right - 1) & (top < cells[:, 1]) & (cells[:, 1] < bottom - 1)

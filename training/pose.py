@@ -1,55 +1,36 @@
 """Trains the pose cascade on the corpus's model-labelled joints."""
 
-from itertools import pairwise
-
 import numpy as np
-from rich.progress import track
 
 from hogtrack.pose import cascade
 from hogtrack.result import JOINTS
 from hogtrack.shapes import ShapeStage
 from hogtrack.tracking.evidence import Evidence
 from training.corpus import CLUB, FIRST_JOINT, HANDS, Clip
-from training.regression import Examples, StageRecipe, fit_stage
-from training.takes import Take, over_takes
+from training.regression import LIMBS, Examples, StageRecipe, fit_stages
+from training.takes import Plan, Take, over_takes
 
-_COPIES = {"clips": 6, "golfdb": 2}
+_PLAN = Plan({"clips": 6, "golfdb": 2}, slow_share=0.2, most_backdrop=0.75)
+_GRIP = [(JOINTS.index(f"{side}_wrist"), cascade.HANDS) for side in ("left", "right")]
 _MOST_FRAMES = 30
-_REACHES = (6, 4, 4, 3, 3, 2.5, 2.5, 2, 2, 1.5, 1.5, 1.5)
+_REACHES = (6, 4, 3, 3, 2.5, 2, 2, 1.5, 1.5)
 _STAGES_A_DRAW = 3  # fresh takes follow, so that later stages meet errors like those on unseen golfers
-
-_CHAINS = [("head", "shoulder", "elbow", "wrist", "hands"), ("shoulder", "hip", "knee", "ankle")]
-_NAMES = [*JOINTS, "hands"]
-
-
-def _limbs() -> list[tuple[int, int]]:
-    def index(side: str, part: str) -> int:
-        return _NAMES.index(part if part in _NAMES else f"{side}_{part}")
-
-    sides = ("left", "right")
-    along = [
-        (index(side, a), index(side, b)) for side in sides for chain in _CHAINS for a, b in pairwise(chain)
-    ]
-    return along + [(index("left", part), index("right", part)) for part in ("shoulder", "hip", "head")]
 
 
 def train_pose(clips: list[Clip], rng: np.random.Generator) -> list[ShapeStage]:
     stages: list[ShapeStage] = []
     for first in range(0, len(_REACHES), _STAGES_A_DRAW):
-        takes = [take for take in over_takes(_examples, clips, _COPIES, rng, "Pose samples") if take]
-        planes, _, shapes, known, targets = (np.concatenate(column) for column in zip(*takes, strict=True))
+        takes = [take for take in over_takes(_examples, clips, _PLAN, rng, "Pose samples") if take]
+        examples = Examples(*(np.concatenate(column) for column in zip(*takes, strict=True)))
         del takes
-        examples = Examples(planes, np.arange(len(planes), dtype=np.int32), shapes, known, targets)
-        examples = examples._replace(shapes=cascade.fit_shapes(planes, shapes, known, stages))
-        for reach in track(_REACHES[first : first + _STAGES_A_DRAW], "Boosting pose", transient=True):
-            stages.append(fit_stage(examples, StageRecipe(200, reach, probes=1200), _limbs(), rng))
-            examples = examples._replace(shapes=stages[-1].apply(*examples[:4]))
+        recipes = [StageRecipe(200, reach, probes=700) for reach in _REACHES[first : first + _STAGES_A_DRAW]]
+        stages += fit_stages(examples, stages, recipes, [*LIMBS, *_GRIP], rng)
     return stages
 
 
 def _examples(take: Take) -> Examples | None:
     rng, clip, evidence = take.rng, take.clip, Evidence()
-    posed = ~np.isnan(take.points[:, HANDS:]).any(axis=(1, 2))
+    posed = np.isfinite(take.points[:, HANDS:].sum(axis=(1, 2)))
     mirrored = take.mirrored != clip.left_handed
     bodies, points, frames = [], [], []
     for index, shot in take.shots():
@@ -70,4 +51,4 @@ def _examples(take: Take) -> Examples | None:
     progress = cascade.swing_progress(np.array(frames), clip.events) + rng.normal(0, 0.15, count)
     shapes, known = cascade.starting_point(hands, club, progress, clip.view == "face-on")
     targets = np.concatenate([joints, truth[:, HANDS, None], shapes[:, -1:]], axis=1)
-    return Examples(cascade.pose_planes(bodies, mirrored), np.arange(count), shapes, known, targets)
+    return Examples(cascade.pose_planes(bodies, mirrored), shapes, known, targets)

@@ -1,20 +1,36 @@
 """Gradient-boosted regression trees for a cascade of shapes (after Kazemi and Sullivan, 2014)."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit, prange
+from numba import njit
+from rich.progress import track
 
 from hogtrack.arrays import Bytes, Floats, Ints
-from hogtrack.shapes import OUTPUTS, ShapeStage, shape_table
+from hogtrack.result import JOINTS
+from hogtrack.shapes import OUTPUTS, ShapeStage, fit_shapes, shape_table
+
+_CUTS = 12  # thresholds tried for each test
+_CHAINS = (("shoulder", "elbow", "wrist"), ("shoulder", "hip", "knee", "ankle"))
+_NAMED_LIMBS = [
+    *(
+        (f"{side}_{a}", f"{side}_{b}")
+        for side in ("left", "right")
+        for chain in _CHAINS
+        for a, b in pairwise(chain)
+    ),
+    *(("head", other) for other in ("head", "left_shoulder", "right_shoulder")),
+    *((f"left_{joint}", f"right_{joint}") for joint in ("shoulder", "hip")),
+]
+LIMBS = [(JOINTS.index(a), JOINTS.index(b)) for a, b in _NAMED_LIMBS]
 
 
 class Examples(NamedTuple):
-    """Shapes to be moved onto their targets. Shape i lies in `planes[frames[i]]`."""
+    """Shapes to be moved onto their targets. Shape i lies in `planes[i]`."""
 
     planes: Bytes
-    frames: Ints
     shapes: Floats
     known: Bytes
     targets: Floats
@@ -30,11 +46,27 @@ class StageRecipe(NamedTuple):
     samples: int = 12_000  # for each tree
 
 
-def fit_stage(
+def fit_stages(
+    examples: Examples,
+    earlier: list[ShapeStage],
+    recipes: list[StageRecipe],
+    limbs: list[tuple[int, int]],
+    rng: np.random.Generator,
+) -> list[ShapeStage]:
+    """Further stages, for the errors that the earlier ones leave on these examples."""
+    planes, shapes, known, _ = examples
+    shapes, stages = fit_shapes(planes, shapes, known, earlier), []
+    for recipe in track(recipes, "Boosting shapes", transient=True):
+        stages.append(_fit_stage(examples._replace(shapes=shapes), recipe, limbs, rng))
+        shapes = stages[-1].apply(planes, shapes, known)
+    return stages
+
+
+def _fit_stage(
     examples: Examples, recipe: StageRecipe, limbs: list[tuple[int, int]], rng: np.random.Generator
 ) -> ShapeStage:
     """One stage, with its probes scattered along `limbs`: pairs of points, which may be the same."""
-    planes, frames, shapes, known, targets = examples
+    planes, shapes, known, targets = examples
     # Probes come in twos on one plane and one limb, so that their difference means something.
     twos = recipe.probes // 2
     where = np.column_stack([rng.integers(planes.shape[1], size=twos), rng.choice(limbs, twos)]).repeat(
@@ -42,7 +74,7 @@ def fit_stage(
     )
     along = rng.uniform(-0.3, 1.3, twos).clip(0, 1).repeat(2)
     probes = np.column_stack([where, along, rng.normal(0, recipe.reach, (2 * twos, 2))]).astype(np.float32)
-    table = np.ascontiguousarray(shape_table(planes, frames, shapes, probes, known).T)
+    table = np.ascontiguousarray(shape_table(planes, shapes, probes, known).T)
     residuals = np.zeros((len(shapes), OUTPUTS), np.float32)
     residuals[:, : shapes[0].size] = (targets - shapes).reshape(len(shapes), -1)
     # Far-off residuals are mostly wrong labels, so each tree sees them clipped.
@@ -56,9 +88,7 @@ def fit_stage(
     for tree in range(recipe.trees):
         drawn = np.flatnonzero(rng.random(len(shapes)) < recipe.samples / len(shapes))
         tests = draw_tests((recipe.depth, recipe.tests))
-        nodes[tree] = _grow(
-            table, residuals[drawn].clip(-limit, limit), drawn, tests, rng.random((inner, recipe.tests))
-        )
+        nodes[tree] = _grow(table, residuals[drawn].clip(-limit, limit), drawn, tests)
         leaves[tree] = _fit_leaves(table, nodes[tree], residuals, limit, scale[0])
     return ShapeStage(probes, nodes, leaves, scale)
 
@@ -77,31 +107,25 @@ def _test_drawer(probes: int, columns: int, rng: np.random.Generator) -> Callabl
     return draw
 
 
-@njit(cache=True, parallel=True, fastmath=True)
-def _grow(table: Bytes, residuals: Floats, drawn: Ints, tests: Ints, chance: Floats) -> Ints:
-    """At each node, the best of some tests, each cut at the value of a random sample."""
+@njit(cache=True, nogil=True, fastmath=True)
+def _grow(table: Bytes, residuals: Floats, drawn: Ints, tests: Ints) -> Ints:
+    """At each node, the test and the threshold that explain most of the residuals."""
     depth, tried = tests.shape[:2]
     nodes = np.zeros((2**depth - 1, 3), np.int16)
     at = np.zeros(len(drawn), np.int64)
     for level in range(depth):
         width = 1 << level
-        order, counts = np.argsort(at, kind="mergesort"), np.bincount(at, minlength=width)
-        starts = np.cumsum(counts) - counts
         gains, cuts = np.zeros((width, tried)), np.full((width, tried), 255, np.int16)
-        for test in prange(tried):
-            a, b = table[tests[level, test, 0]], table[tests[level, test, 1]]
-            for node in range(width):
-                if counts[node]:
-                    pick = drawn[order[starts[node] + int(chance[width - 1 + node, test] * counts[node])]]
-                    cuts[node, test] = np.int16(a[pick]) - np.int16(b[pick])
-            sums, sizes = np.zeros((2 * width, OUTPUTS), np.float32), np.zeros(2 * width)
-            for i in range(len(drawn)):
-                side = 2 * at[i] + (np.int16(a[drawn[i]]) - np.int16(b[drawn[i]]) > cuts[at[i], test])
-                sizes[side] += 1
-                for k in range(OUTPUTS):
-                    sums[side, k] += residuals[i, k]
-            for side in range(2 * width):
-                gains[side // 2, test] += (sums[side] ** 2).sum() / (sizes[side] + 10)
+        for test in range(tried):
+            _search_cuts(
+                table[tests[level, test, 0]],
+                table[tests[level, test, 1]],
+                residuals,
+                drawn,
+                at,
+                gains[:, test],
+                cuts[:, test],
+            )
         for node in range(width):
             best = gains[node].argmax()
             nodes[width - 1 + node, :2], nodes[width - 1 + node, 2] = tests[level, best], cuts[node, best]
@@ -111,7 +135,39 @@ def _grow(table: Bytes, residuals: Floats, drawn: Ints, tests: Ints, chance: Flo
     return nodes
 
 
-@njit(cache=True, fastmath=True)
+@njit(cache=True, nogil=True, fastmath=True)
+def _search_cuts(
+    a: Bytes, b: Bytes, residuals: Floats, drawn: Ints, at: Ints, gains: Floats, cuts: Ints
+) -> None:
+    """Fill in each node's best gain from a - b, and its threshold, among quantiles of the first samples."""
+    first = drawn[:: max(len(drawn) // 96, 1)]
+    ordered = np.sort(a[first].astype(np.int16) - b[first].astype(np.int16))
+    edges = ordered[np.arange(1, _CUTS + 1) * len(ordered) // (_CUTS + 1)]
+    bins = np.searchsorted(edges.astype(np.int64), np.arange(-256, 256))
+    sums = np.zeros((len(gains), _CUTS + 1, OUTPUTS), np.float32)
+    sizes = np.zeros((len(gains), _CUTS + 1), np.float32)
+    for i in range(len(drawn)):
+        node, bin = at[i], bins[256 + np.int64(a[drawn[i]]) - np.int64(b[drawn[i]])]
+        sizes[node, bin] += 1
+        row, residual = sums[node, bin], residuals[i]
+        for k in range(OUTPUTS):
+            row[k] += residual[k]
+    for node in range(len(gains)):
+        for bin in range(1, _CUTS + 1):
+            sizes[node, bin] += sizes[node, bin - 1]
+            for k in range(OUTPUTS):
+                sums[node, bin, k] += sums[node, bin - 1, k]
+        for bin in range(_CUTS):
+            low = high = np.float32(0)
+            for k in range(OUTPUTS):
+                low += sums[node, bin, k] ** 2
+                high += (sums[node, _CUTS, k] - sums[node, bin, k]) ** 2
+            gain = low / (sizes[node, bin] + 10) + high / (sizes[node, _CUTS] - sizes[node, bin] + 10)
+            if gain > gains[node]:
+                gains[node], cuts[node] = gain, edges[bin]
+
+
+@njit(cache=True, nogil=True, fastmath=True)
 def _fit_leaves(table: Bytes, nodes: Ints, residuals: Floats, limit: float, scale: float) -> Ints:
     """The leaves in units of `scale`. What they explain is taken out of the residuals."""
     inner, bound = len(nodes), np.float32(limit)

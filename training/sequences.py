@@ -1,6 +1,7 @@
 """Trains the models that read a whole swing: its phases, its view, and the timing of its events."""
 
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,20 +10,22 @@ import numpy as np
 from hogtrack.arrays import Bytes, Flags, Floats, Ints
 from hogtrack.follower import Follower, Instant
 from hogtrack.golfers.detector import Stance
+from hogtrack.golfers.stage import CENTRE
 from hogtrack.model_files import Models
-from hogtrack.moments import Tracks
+from hogtrack.moments import Moment, Tracks
 from hogtrack.result import EVENTS
 from hogtrack.swings import context, timing
 from hogtrack.swings.spotting import AFTER_TOP, BEFORE_IMPACT, IDLE, PHASES, Spotted
 from hogtrack.swings.timing import ADDRESS, FINISH
 from hogtrack.trees import Classifier
-from training.boosting import Recipe, Samples, boost, table_places, transposed
+from training.boosting import Recipe, Samples, boost, boost_each, table_places, transposed
 from training.corpus import Clip
-from training.takes import Take, over_takes
+from training.takes import STANCE_ERROR, Plan, Take, over_takes
 
-_COPIES = {"clips": 10, "golfdb": 8}
+_PLAN = Plan({"clips": 8, "golfdb": 5}, slow_share=0.45, most_backdrop=0.4)
 _WRONG_HAND = -1  # the label of a swing's moments in a mirror: no phase, and not idle either
-_MOST_MOMENTS = 24  # of one phase of one take
+_VERSIONS = 2  # of each tracked take
+_MOST_MOMENTS = 14  # of one phase of one take
 
 
 class Watched(NamedTuple):
@@ -37,31 +40,30 @@ class Watched(NamedTuple):
 
 def train_sequences(clips: list[Clip], folder: Path, rng: np.random.Generator) -> dict[str, list[Classifier]]:
     """The models learn from what the tracker itself finds, with the finders in `folder`."""
-    takes = [
-        take for take in over_takes(partial(_watch, folder), clips, _COPIES, rng, "Swing samples") if take
-    ]
+    takes = list(chain.from_iterable(over_takes(partial(_watch, folder), clips, _PLAN, rng, "Swing samples")))
     table, _, weights = transposed([take.phases for take in takes])
-    labels, face_on, in_view = (np.concatenate([take[i] for take in takes]) for i in (1, 2, 3))
-    places, recipe = table_places(context.FEATURES), Recipe(256, shrinkage=0.25, samples_per_tree=8000)
-    phases = [
-        boost(Samples(table, labels == phase, weights), places, recipe, rng, "phases")
-        for phase in range(PHASES)
-    ]
+    labels = np.concatenate([take.labels for take in takes])
+    face_on = np.concatenate([take.face_on for take in takes])
+    in_view = np.concatenate([take.in_view for take in takes])
+    places, recipe = table_places(context.FEATURES), Recipe(320, shrinkage=0.2, samples_per_tree=8000)
+    problems = [(Samples(table, labels == phase, weights), places) for phase in range(PHASES)]
+    phases = boost_each(problems, recipe, rng, "phases")
     view = boost(Samples(table, face_on, weights * in_view), places, Recipe(128), rng, "view")
-    places, recipe = table_places(timing.FEATURES), Recipe(512, shrinkage=0.1, samples_per_tree=4000)
-    events = [
-        boost(transposed([take.events[event] for take in takes]), places, recipe, rng, name)
-        for event, name in enumerate(EVENTS)
-    ]
+    places, recipe = table_places(timing.FEATURES), Recipe(384, shrinkage=0.12, samples_per_tree=4000)
+    problems = [(transposed([take.events[event] for take in takes]), places) for event in range(len(EVENTS))]
+    events = boost_each(problems, recipe, rng, "events")
     return {"phases": phases, "view": [view], "events": events}
 
 
-def _watch(folder: Path, take: Take) -> Watched | None:
+def _watch(folder: Path, take: Take) -> list[Watched]:
+    elsewhere = take.rng.random() < 0.08  # a bystander or a bush, taken for a golfer
+    moments = _follow(take, Models(folder), elsewhere)
+    versions = [_spoiled(moments, take.rng) for _ in range(_VERSIONS)] if moments else []
+    return [_samples(take, tracks, elsewhere) for tracks in versions if len(tracks.times) > 8]
+
+
+def _samples(take: Take, tracks: Tracks, elsewhere: bool) -> Watched:
     rng, clip = take.rng, take.clip
-    elsewhere = rng.random() < 0.08  # a bystander or a bush, taken for a golfer
-    tracks = _follow(take, Models(folder), elsewhere)
-    if tracks is None:
-        return None
     count, frames = len(tracks.times), np.array([moment.ticks[0].frame for moment in tracks.moments])
     step = float(np.median(np.diff(take.frames)))
     # A moment is past an event if the event's nearest frame is this one or an earlier one.
@@ -87,36 +89,48 @@ def _watch(folder: Path, take: Take) -> Watched | None:
     return Watched(phases, rows, face_on, (rows > IDLE) & (clip.view != "other"), events)
 
 
-def _follow(take: Take, models: Models, elsewhere: bool) -> Tracks | None:
+def _follow(take: Take, models: Models, elsewhere: bool) -> list[Moment]:
     rng, placed = take.rng, np.flatnonzero(~np.isnan(take.stances[:, 0]))
-    if len(placed) < 2:
-        return None
-    x, y, height = take.stances[placed[0]]
-    dx, dy, growth = rng.normal(0, (0.02, 0.025, 0.06))
+    if len(placed) < 2 or np.isnan(take.clip.events).all():
+        return []
+    dx, dy, growth = rng.normal(0, STANCE_ERROR)
     if elsewhere:
         dx, growth = rng.choice([-1, 1]) * rng.uniform(0.4, 0.9), rng.uniform(-0.9, 0)
     follower = None
     for index, (frame, time) in enumerate(zip(take.frames.tolist(), take.times.tolist(), strict=True)):
         if follower is None or (follower.stage.was_cut and index <= placed[0]):
-            follower = Follower(
-                Stance(x + dx * height, y + dy * height, height * np.exp(growth)), 1.0, models
-            )
+            follower = Follower(Stance(*take.stances[placed[0]]).nudged(dx, dy, growth), 1.0, models)
         if follower.stage.was_cut:
             break
         follower.watch(
             Instant(take.picture(index), frame, time, time - take.times[index - 1] if index else 1 / 30)
         )
     assert follower
-    tracks = Tracks(follower.moments)
-    # On golfers it has learned from, the tracker is better than it will be on others.
-    if rng.random() < 0.4:
-        for start in rng.integers(len(tracks.times), size=4):
-            tracks.found[start : start + rng.integers(1, 10), 1] = np.nan
+    return follower.moments
+
+
+def _spoiled(moments: list[Moment], rng: np.random.Generator) -> Tracks:
+    """Tracks as they are on unseen golfers, and in a clip or a stream that is cut short."""
+    count = len(moments)
+    start = rng.integers(int(count * 0.6) + 1) if rng.random() < 0.2 else 0
+    stop = rng.integers(start, count) + 1 if rng.random() < 0.25 else count
+    found = Tracks(moments).found
+
+    def stretch(longest: int) -> slice:
+        first = rng.integers(count)
+        return slice(first, first + rng.integers(longest + 1) + 1)
+
+    for _ in range(4 * (rng.random() < 0.4)):
+        found[stretch(9), 1] = np.nan
     if rng.random() < 0.1:
-        tracks.found[:, 1] = np.nan
-    tracks.found[..., :2] += rng.normal(0, rng.uniform(0, 0.25), tracks.found[..., :2].shape)
-    tracks.found[..., 2] -= rng.uniform(0, 3)
-    return tracks if len(tracks.times) > 8 else None
+        found[:, 1] = np.nan
+    for _ in range(2 * (rng.random() < 0.3)):  # the hands are lost, or a head is taken for them
+        lost = found[stretch(count // 3)]
+        place = rng.normal((CENTRE[0], CENTRE[1] - 17, 1.5), (6, 6, 2)) if rng.random() < 0.6 else np.nan
+        lost[:, 0], lost[:, 1] = place, np.nan
+    found[..., :2] += rng.normal(0, rng.uniform(0, 0.3), found[..., :2].shape)
+    found[..., 2] -= rng.uniform(0, 2)
+    return Tracks(moments[start:stop], found[start:stop])
 
 
 def _phase_labels(past: Flags, events: Floats) -> Ints:

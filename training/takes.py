@@ -1,61 +1,86 @@
 """Varied copies of a clip, as another camera on another day might have filmed it."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
-from typing import TypeVar
+from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 import cv2
 import numpy as np
 from joblib import Parallel, delayed
 from rich.progress import track
 
-from hogtrack.arrays import Bytes, Floats, Ints
+from hogtrack.arrays import Floats
 from hogtrack.golfers.detector import Stance
 from hogtrack.golfers.stage import Shot, Stage
 from hogtrack.picture import Picture
 from hogtrack.result import EVENTS
-from training.corpus import CLUB, Clip
+from training.corpus import CLUB, FIRST_JOINT, Clip
+from training.looks import Backdrop, Lighting
 
 T = TypeVar("T")
+STANCE_ERROR = (0.025, 0.035, 0.085)  # the detector's on unseen golfers: x, y and log height
 _REAL_TIME_FRAMES = 19  # from toe_up to impact, at 30 frames a second
+_BACKDROPS_A_CLIP = 8
 
 
-@cache
-def _noise() -> Bytes:
-    return np.random.default_rng(0).normal(128, 24, (2048, 2048)).clip(0, 255).astype(np.uint8)
+class Plan(NamedTuple):
+    """Which takes to make."""
+
+    copies: dict[str, int]  # for each kind of clip
+    slow_share: float = 0.3  # users mostly film in real time, so most slow motion is sped up to that
+    most_backdrop: float = 0.5  # how far other scenery may replace the clip's; at 1 the club is lost too
+    varied: bool = True  # if not, a take is the clip as it was filmed
 
 
 class Take:
-    """One copy: mirrored, turned, rescaled, cropped, shaken, relit, blurred, and with frames dropped.
+    """One copy: mirrored, turned, tilted, rescaled, cropped, shaken, relit, and with frames dropped.
 
     `frames` are the clip's frames that it shows. `points`, `stances` and `club_out` have a row for each.
     """
 
     def __init__(
-        self, clip: Clip, decoded: tuple[list[Picture], Floats, float], rng: np.random.Generator
+        self,
+        clip: Clip,
+        decoded: tuple[list[Picture], Floats, float],
+        plan: Plan,
+        backdrops: list[Path],
+        rng: np.random.Generator,
     ) -> None:
         self.clip, self.rng = clip, rng
         self._pictures, times, shrunk = decoded
+        self._varied = plan.varied
+        if not plan.varied:
+            self.mirrored, self.frames, self.times = False, np.arange(len(times)), times
+            self.points, self.stances, self.club_out = (
+                clip.points * shrunk,
+                clip.stances * shrunk,
+                clip.club_out,
+            )
+            self.outside = np.zeros(clip.points.shape[:2], bool)
+            return
         self.mirrored = rng.random() < 0.5
-        self._choose_frames(times)
+        self._choose_frames(times, plan.slow_share)
         self._choose_camera(shrunk)
-        self._choose_light()
+        self._lighting = Lighting(rng)
+        self._backdrop = None
+        if backdrops and clip.has_still_camera and rng.random() < 0.5:
+            strength = min(rng.uniform(0.3, 1.3), 1) * plan.most_backdrop
+            joints, height = clip.points[:, FIRST_JOINT:] * shrunk, clip.height * shrunk
+            path = backdrops[rng.integers(len(backdrops))]
+            self._backdrop = Backdrop(path, self._pictures[0], joints, height, strength)
 
-    def _choose_frames(self, times: Floats) -> None:
+    def _choose_frames(self, times: Floats, slow_share: float) -> None:
         rng, events = self.rng, dict(zip(EVENTS, self.clip.events, strict=True))
-        length = np.nan_to_num(events["impact"] - events["toe_up"], nan=0) or 2.5 * (
-            events["impact"] - events["top"]
-        )
+        length = events["impact"] - events["toe_up"]
         slowness = max(np.nan_to_num(length) / _REAL_TIME_FRAMES, 1)
-        # Users mostly film in real time, so slow motion is mostly sped up to that.
-        real_time = rng.random() < 0.65
-        step = max(round(slowness * rng.uniform(0.7, 1.3) if real_time else slowness / rng.uniform(2, 8)), 1)
-        self.frames: Ints = np.arange(
-            rng.integers(min(step, len(times))), min(len(times), len(self.clip.points)), step
-        )
+        kept_slowness = np.exp(rng.uniform(0.7, 3)) if rng.random() < slow_share else rng.uniform(0.75, 1.4)
+        step = max(round(slowness / kept_slowness), 1)
+        count = min(len(times), len(self.clip.points))
+        self.frames = np.arange(rng.integers(min(step, count)), count, step)
         if len(self.frames) > 1 and rng.random() < 0.2:
             self.frames = self.frames[rng.random(len(self.frames)) > 0.1]
-        self.times = times[self.frames] / (step if slowness > 2.5 else 1)
+        # Slow motion plays at 30 frames a second, or keeps the times at which it was filmed.
+        self.times = times[self.frames] / (1 if slowness < 2.5 else step if rng.random() < 0.7 else slowness)
         self._smear = int(rng.integers(step // 4 + 1)) if rng.random() < 0.5 else 0
 
     def _choose_camera(self, shrunk: float) -> None:
@@ -64,73 +89,65 @@ class Take:
         known = stances[~np.isnan(stances[:, 0])]
         x, y, height = np.median(known, axis=0) if len(known) else (source.width / 2, source.height / 2, 250)
         scale = min(1, rng.uniform(100, 190) / height) if rng.random() < 0.25 else 1
-        warp = cv2.getRotationMatrix2D((x, y), rng.normal(0, 2.5), scale)
-        stretch = np.exp(rng.normal(0, 0.06)) * (-1 if self.mirrored else 1)
-        warp[0] *= stretch
-        corners = np.array([[0, 0], [source.width, source.height]]) * (scale * stretch, scale)
-        centre = warp @ (x, y, 1)
-        corners += centre - (x * scale * stretch, y * scale)
-        low, high = corners.min(axis=0), corners.max(axis=0)
-        if len(known) and rng.random() < 0.3:  # so that the club leaves the picture
-            low = np.maximum(low, centre - height * scale * rng.uniform((0.45, 0.65), (1, 1.1)))
-            high = np.minimum(high, centre + height * scale * rng.uniform((0.45, 0.5), (1, 0.9)))
+        stretch = np.exp(rng.normal(0, 0.09)) * (-1 if self.mirrored else 1)
+        if self.clip.kind == "stills":  # most of them were squeezed into a square
+            stretch *= rng.uniform(1.2, 1.6)
+        # A phone held high and near makes the head large and the legs short.
+        tilt = np.clip(rng.normal(0.08, 0.16), -0.25, 0.45) * (rng.random() < 0.6) / height
+        warp = np.eye(3)
+        warp[:2] = cv2.getRotationMatrix2D((0, 0), rng.normal(0, 2.5), scale) * [[stretch], [1]]
+        warp = warp @ [[1, 0, 0], [0, 1, 0], [0, tilt, 1]] @ [[1, 0, -x], [0, 1, -y], [0, 0, 1]]
+
+        def moved(points: Floats) -> Floats:
+            projected = points @ warp[:, :2].T + warp[:, 2]
+            return projected[..., :2] / projected[..., 2:]
+
+        top, bottom = max(y - 1.5 * height, 0), min(y + 1.5 * height, source.height)
+        sides = moved(np.array([(0, y), (source.width, y), (x, top), (x, bottom)]))
+        low, high = np.maximum(sides.min(axis=0), -2 * height), np.minimum(sides.max(axis=0), 2 * height)
+        if len(known) and rng.random() < 0.35:  # so that the club leaves the picture
+            low = np.maximum(low, -height * scale * rng.uniform((0.4, 0.6), (0.9, 1.05)))
+            high = np.minimum(high, height * scale * rng.uniform((0.4, 0.5), (0.9, 0.9)))
         self._size = tuple((2 * ((high - low) // 2)).astype(int).tolist())
         shake = rng.normal(0, height * scale * 0.0015 * (rng.random() < 0.25), (len(self.frames), 2))
         drift = cv2.blur(shake, (1, 5)).cumsum(axis=0) * 2 + shake / 2
-        self._warps = np.repeat(warp[None], len(self.frames), axis=0)
-        self._warps[:, :, 2] += drift - drift.mean(axis=0) - low
+        shifts = drift - drift.mean(axis=0) - low
+        self._warps = [np.array([[1, 0, dx], [0, 1, dy], [0, 0, 1]]) @ warp for dx, dy in shifts]
 
-        def moved(points: Floats) -> Floats:
-            return points @ warp[:, :2].T + self._warps[:, None, :, 2]
-
-        self.points = moved(self.clip.points[self.frames] * shrunk)
-        self.stances = np.column_stack(
-            [moved(stances[self.frames, None, :2])[:, 0], stances[self.frames, 2] * scale]
-        )
+        self.points = moved(self.clip.points[self.frames] * shrunk) + shifts[:, None]
+        shown = stances[self.frames]
+        heads, ankles = (moved(shown[:, :2] + shown[:, 2:] * (0, down)) + shifts for down in (-0.5, 0.4))
+        heights = (ankles[:, 1] - heads[:, 1]) / 0.9
+        self.stances = np.column_stack([ankles[:, 0], ankles[:, 1] - 0.4 * heights, heights])
         self.outside = ((self.points < 0) | (self.points > self._size)).any(axis=2)
         self.club_out = self.clip.club_out[self.frames] | self.outside[:, CLUB]
-
-    def _choose_light(self) -> None:
-        rng, levels = self.rng, np.arange(256) / 255
-        contrast = rng.uniform(0.4, 1) if rng.random() < 0.4 else 1
-        luma = rng.uniform(0, 1 - contrast) * 0.7 + contrast * levels ** np.exp(rng.normal(0, 0.25))
-        colour = 0 if rng.random() < 0.06 else contrast * rng.uniform(0.6, 1.5)
-        tints = [0.5 + rng.normal(0, 0.02 * colour) + colour * (levels - 0.5) for _ in "uv"]
-        self._tables = [np.rint(255 * table).clip(0, 255).astype(np.uint8) for table in (luma, *tints)]
-        self._blur = rng.uniform(0.5, 1.1) if rng.random() < 0.2 else 0
-        self._grain = rng.uniform(0.03, 0.2) if rng.random() < 0.3 else 0
 
     def picture(self, index: int) -> Picture:
         frame = self.frames[index]
         source = self._pictures[frame]
-        luma: np.ndarray = source.y
+        if not self._varied:
+            return source
+        planes: list[np.ndarray] = [source.y, source.u, source.v]
         if self._smear:  # neighbours in slow motion make a long exposure
             near = self._pictures[max(frame - self._smear, 0) : frame + self._smear + 1]
-            luma = (sum(picture.y.astype(np.uint16) for picture in near) // np.uint16(len(near))).astype(
-                np.uint8
-            )
-        planes = []
-        for plane, table, shrink in zip((luma, source.u, source.v), self._tables, (1, 2, 2), strict=True):
-            warp = self._warps[index] / (1, 1, shrink)
-            warp[:, 2] += warp[:, :2].sum(axis=1) / 2 - 0.5  # OpenCV puts pixel centres on whole numbers
+            total = sum(picture.y.astype(np.uint16) for picture in near)
+            planes[0] = np.asarray(total // len(near), np.uint8)
+        if self._backdrop:
+            planes = self._backdrop.behind(planes, frame)
+        for i, shrink in enumerate((1, 2, 2)):
+            # OpenCV puts pixel centres on whole numbers.
+            to_picture = np.array([[shrink, 0, shrink / 2], [0, shrink, shrink / 2], [0, 0, 1]])
+            warp = np.linalg.solve(to_picture, self._warps[index] @ to_picture)
             size = (self._size[0] // shrink, self._size[1] // shrink)
-            planes.append(cv2.LUT(cv2.warpAffine(plane, warp, size, borderMode=cv2.BORDER_REPLICATE), table))
-        if self._blur:
-            planes[0] = cv2.GaussianBlur(planes[0], (5, 5), self._blur)
-        if self._grain and max(self._size) < 1900:
-            top, left = self.rng.integers(128, size=2)
-            grain = _noise()[top : top + self._size[1], left : left + self._size[0]]
-            planes[0] = cv2.addWeighted(planes[0], 1, grain, self._grain, -128 * self._grain)
-        y, u, v = (np.asarray(plane, np.uint8) for plane in planes)
-        return Picture(y, u, v)
+            planes[i] = cv2.warpPerspective(planes[i], warp, size, borderMode=cv2.BORDER_REPLICATE)
+        return self._lighting.light(planes)
 
     def shots(self) -> Iterator[tuple[int, Shot]]:
         """The labelled stretch on a stage that is placed as roughly as the detector places it."""
-        error = self.rng.normal(0, (0.02, 0.025, 0.06))
+        error = self.rng.normal(0, STANCE_ERROR) * self._varied
         stage = None
         for index in np.flatnonzero(~np.isnan(self.stances[:, 0])).tolist():
-            x, y, height = self.stances[index]
-            stance = Stance(x + error[0] * height, y + error[1] * height, height * np.exp(error[2]))
+            stance = Stance(*self.stances[index]).nudged(*error)
             if stage is None or stage.was_cut:
                 stage = Stage(stance, 1.0)
             elif stage.placement.stance.distance(stance) > 0.1:
@@ -140,25 +157,29 @@ class Take:
 
 
 def over_takes(
-    work: Callable[[Take], T], clips: list[Clip], copies: dict[str, int], rng: np.random.Generator, name: str
+    work: Callable[[Take], T], clips: list[Clip], plan: Plan, rng: np.random.Generator, name: str
 ) -> list[T]:
-    """Do the work on fresh takes, on every core. `copies` says how many for each kind of clip."""
+    """Do the work on fresh takes, on every core."""
+    backdrops = [clip.path for clip in clips if clip.kind == "backgrounds"]
     chosen = [
-        clip for clip in clips if copies.get(clip.kind) and (clip.kind == "backgrounds" or _is_placed(clip))
+        clip
+        for clip in clips
+        if clip.kind in plan.copies and (clip.kind == "backgrounds" or not np.isnan(clip.stances).all())
     ]
     jobs = (
-        delayed(_on_clip)(work, clip, copies[clip.kind], seed)
+        delayed(_on_clip)(
+            work, clip, plan, seed.permutation(np.array(backdrops))[:_BACKDROPS_A_CLIP].tolist(), seed
+        )
         for clip, seed in zip(chosen, rng.spawn(len(chosen)), strict=True)
     )
     done = Parallel(n_jobs=-1, return_as="generator")(jobs)
     return [result for results in track(done, name, len(chosen), transient=True) for result in results]
 
 
-def _is_placed(clip: Clip) -> bool:
-    return not np.isnan(clip.stances[:, 0]).all()
-
-
-def _on_clip(work: Callable[[Take], T], clip: Clip, copies: int, rng: np.random.Generator) -> list[T]:
+def _on_clip(
+    work: Callable[[Take], T], clip: Clip, plan: Plan, backdrops: list[Path], rng: np.random.Generator
+) -> list[T]:
     cv2.setNumThreads(1)
     decoded = clip.decode()
-    return [work(Take(clip, decoded, rng)) for _ in range(max(round(copies * clip.weight), 1))]
+    copies = max(round(plan.copies[clip.kind] * clip.weight), 1)
+    return [work(Take(clip, decoded, plan, backdrops, rng)) for _ in range(copies)]

@@ -1,5 +1,6 @@
 """The ACF golfer detector."""
 
+import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ PLANES = 2 * CHANNELS
 REACH_DOWN, REACH_ACROSS = 9, 6
 SMALLEST, LARGEST = 0.12, 1.3  # a golfer's height, as a share of the picture's
 FEWEST_PIXELS = 40
+# In heights, as in the corpus: the body box's width, and how far ahead of the ankles it is, seen from behind.
+BODY_WIDTH, FORWARD_LEAN = 0.44, 0.09
 LEAST_SCORE = -4.0
 
 
@@ -29,15 +32,19 @@ class Stance(NamedTuple):
         """How far apart the two stand, in heights."""
         return float(np.hypot(self.x - other.x, self.y - other.y)) / max(self.height, other.height)
 
+    def nudged(self, dx: float, dy: float, growth: float) -> "Stance":
+        """Moved by dx and dy heights, with its log height raised by `growth`."""
+        return Stance(self.x + dx * self.height, self.y + dy * self.height, self.height * math.exp(growth))
+
 
 class Detection(NamedTuple):
     stance: Stance
     score: float
 
 
-def levels(picture: Picture) -> Iterator[tuple[Level, Window]]:
+def levels(picture: Picture, least_height: float = 0) -> Iterator[tuple[Level, Window]]:
     """Each scale of the search, with the cells at which a golfer can stand."""
-    smallest, largest = max(SMALLEST * picture.height, FEWEST_PIXELS), LARGEST * picture.height
+    smallest, largest = max(SMALLEST * picture.height, FEWEST_PIXELS, least_height), LARGEST * picture.height
     if min(picture.width, picture.height) < FEWEST_PIXELS / 2:
         return
     for level in pyramid(picture, smallest / GOLFER_CELLS, largest / GOLFER_CELLS, margin=6):
@@ -52,10 +59,10 @@ def stances_at(level: Level, cells: Floats) -> Floats:
     return np.column_stack([x, y, np.full(len(x), level.cell_height * GOLFER_CELLS)])
 
 
-def detect_golfers(picture: Picture, model: Classifier) -> list[Detection]:
-    """The likely golfers in a picture, best first."""
+def detect_golfers(picture: Picture, model: Classifier, least_height: float = 0) -> list[Detection]:
+    """The likely golfers in a picture, best first. Passing over small ones saves most of the time."""
     found = [np.empty((0, 4))]
-    for level, window in levels(picture):
+    for level, window in levels(picture, least_height):
         cells = peaks(model.scan(level.planes, window), window, most=6, least=LEAST_SCORE, radius=2)
         if len(cells):
             found.append(np.column_stack([stances_at(level, cells), cells[:, 2]]))

@@ -9,7 +9,6 @@ from hogtrack.arrays import Bytes, Floats
 from hogtrack.features.channels import mirrored_planes
 from hogtrack.golfers.stage import CENTRE
 from hogtrack.result import JOINTS
-from hogtrack.shapes import ShapeStage
 from hogtrack.tracking.evidence import CHANGE
 
 LEFT, TOP, WIDE, HIGH = 26, 18, 52, 70  # the body's part of the stage, symmetric about the stance
@@ -63,10 +62,3 @@ def swing_progress(times: Floats, event_times: Floats) -> Floats:
     last = event_times[shown[-1]]
     finish = last + 2 * max(last - event_times[shown[shown >= 3][:1]].min(initial=last), 1e-3)
     return np.interp(times, [*event_times[shown], finish], [*shown, min(shown[-1] + 1, 7)])
-
-
-def fit_shapes(planes: Bytes, shapes: Floats, known: Bytes, stages: Sequence[ShapeStage]) -> Floats:
-    frames = np.arange(len(planes), dtype=np.int32)
-    for stage in stages:
-        shapes = stage.apply(planes, frames, shapes, known)
-    return shapes

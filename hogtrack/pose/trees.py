@@ -5,6 +5,7 @@ import numpy as np
 from hogtrack.arrays import Floats
 from hogtrack.pose import cascade
 from hogtrack.result import EVENTS, JOINTS, Joint, Swing
+from hogtrack.shapes import fit_shapes
 from hogtrack.swings.observation import Observation
 
 _BATCH = 64  # moments at a time, which bounds the memory
@@ -31,7 +32,7 @@ def estimate_joints(swing: Swing, seen: Observation) -> list[dict[str, Joint | N
     for start in range(0, len(moments), _BATCH):
         batch = slice(start, start + _BATCH)
         planes = cascade.pose_planes([moment.body for moment in moments[batch]], mirrored)
-        shapes[batch] = cascade.fit_shapes(planes, shapes[batch], known[batch], seen.models["pose"])
+        shapes[batch] = fit_shapes(planes, shapes[batch], known[batch], seen.models["pose"])
 
     rough = cascade.to_stage(shapes[:, : cascade.HANDS], mirrored)
     rough = rough[:, cascade.OTHER_SIDE] if mirrored else rough

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from hogtrack.golfers.detector import BODY_WIDTH, FORWARD_LEAN
 from hogtrack.golfers.stage import CENTRE, Placement
 from hogtrack.moments import Tracks
 from hogtrack.result import Frame, Swing
@@ -11,11 +12,11 @@ from hogtrack.swings.spotting import AFTER_TOP
 from hogtrack.tracking import paper
 
 _LEAST_MARGIN = 0.3  # seconds before address and after the finish
-_BODY_WIDTH, _FORWARD_LEAN = 0.44, 0.09  # in heights, as in the corpus's boxes
 
 
 def assemble(seen: Observation) -> Swing:
-    tracks, spotted, events = seen.tracks, seen.spotted, seen.events
+    spotted, events = seen.spotted, seen.events
+    tracks = Tracks(seen.tracks.moments, seen.tracks.found, face_on=seen.view == "face-on")
     frames = _paper_frames(seen) if seen.options.method == "paper" else frames_of(tracks)
     first = events["address"].time if events["address"] else tracks.times[spotted.start]
     last = events["finish"].time if events["finish"] else tracks.moments[spotted.stop - 1].ticks[-1].time
@@ -41,8 +42,8 @@ def _body_box(seen: Observation, placement: Placement) -> tuple[float, float, fl
     across = height * placement.cell_width / placement.cell_height
     if seen.face_on_odds < 0:  # the golfer bends towards the hands
         hands = seen.tracks.unbroken[0][seen.spotted.start]
-        x += np.copysign(_FORWARD_LEAN * across, hands.real - CENTRE[0])
-    left, top, width = float(x - _BODY_WIDTH * across / 2), y - height / 2, _BODY_WIDTH * across
+        x += np.copysign(FORWARD_LEAN * across, hands.real - CENTRE[0])
+    left, top, width = float(x - BODY_WIDTH * across / 2), y - height / 2, BODY_WIDTH * across
     return round(left, 1), round(top, 1), round(width, 1), round(height, 1)
 
 

@@ -13,8 +13,9 @@ def _both_ways(*steps: int) -> Ints:
     return np.array([*(-step for step in steps), *steps])[:, None]
 
 
-_MOMENTS_AWAY = _both_ways(1, 2, 3, 4, 6, 9, 14, 22, 36)
+_MOMENTS_AWAY = _both_ways(1, 2, 3, 4, 6, 9, 14, 24, 48)
 _TRAVEL_AWAY = _both_ways(1, 2, 4, 8, 14, 24, 40, 60)  # cells along the hands' path: the same at any speed
+_STRING = 0.6  # cells
 _SAMPLED = len(_MOMENTS_AWAY) + len(_TRAVEL_AWAY)
 _ACROSS_FEATURES, _OTHER_FEATURES = 3 + 5 * _SAMPLED, 9 + 8 * _SAMPLED
 FEATURES = figure.SIZE + _ACROSS_FEATURES + _OTHER_FEATURES
@@ -25,19 +26,29 @@ def _soft(values: Floats) -> Floats:
     return np.copysign(np.sqrt(np.abs(values)), values) * 16
 
 
+def _travel(track: Floats) -> Floats:
+    """The distance along a track, as of a weight dragged on a short string: jitter does not add up."""
+    dragged, total, totals = complex(track[0]), 0.0, []
+    for point in track.tolist():
+        if (pull := abs(point - dragged) - _STRING) > 0:
+            dragged += (point - dragged) * pull / (pull + _STRING)
+            total += pull
+        totals.append(total)
+    return np.array(totals)
+
+
 def context_tables(tracks: Tracks) -> dict[bool, Bytes]:
     """Tables with a column for each moment: as filmed (False), and mirrored (True) for a left-hander."""
     hands, shaft = (track.astype(np.complex64) for track in tracks.unbroken)
     hands -= complex(*CENTRE)
     count = len(hands)
     scores = np.nan_to_num(tracks.found[:, :, 2], nan=-8).astype(np.float32).T * 8
-    pace = np.sqrt([moment.changed for moment in tracks.moments], dtype=np.float32)
+    pace = np.sqrt(tracks.paces)
     gaps = np.log(
         np.diff(tracks.times, prepend=tracks.times[0] - 1, append=tracks.moments[-1].ticks[-1].time + 0.03)
     )
 
-    steadied = np.convolve(np.pad(hands, 1, mode="edge"), (0.25, 0.5, 0.25), "valid")
-    travel = np.cumsum(np.abs(np.diff(steadied, prepend=steadied[0])))
+    travel = _travel(hands)
     here = np.arange(count)
     there = np.concatenate([here + _MOMENTS_AWAY, np.searchsorted(travel, travel + _TRAVEL_AWAY)]).clip(
         0, count - 1

@@ -1,6 +1,5 @@
 """From a path on the stage to the points that a result reports."""
 
-import cmath
 import math
 
 from hogtrack.golfers.stage import Placement
@@ -36,9 +35,7 @@ def _point(
     place: complex, score: float, calibration: tuple[float, float], visible: Window, placement: Placement
 ) -> Point | None:
     left, top, right, bottom = visible
-    if cmath.isnan(place) or (
-        math.isnan(score) and not (left <= place.real <= right and top <= place.imag <= bottom)
-    ):
+    if not (left <= place.real <= right and top <= place.imag <= bottom):
         return None
     confidence = BRIDGED_CONFIDENCE
     if not math.isnan(score):

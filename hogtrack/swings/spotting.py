@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hogtrack import _kernels
-from hogtrack.arrays import Bytes, Floats, Ints
+from hogtrack.arrays import Bytes, Flags, Floats, Ints
 from hogtrack.result import Handedness
 from hogtrack.trees import Classifier
 
@@ -15,9 +15,11 @@ IDLE, TAKEAWAY, AFTER_TOP, BEFORE_IMPACT, AFTER_IMPACT, LAST = 0, 1, 4, 5, 6, 7
 PHASES = LAST + 1
 
 _LEAST_IDLE = -1.0  # whatever looks like no phase at all is idle
+_SURELY_IDLE = 5.0
 _MOST_EVIDENCE = 6.0
-_START_COST, _SKIP_COST, _ABANDON_COST = 6.0, 4.0, 12.0
-LEAST_STRENGTH = 0.5
+_FULL_PACE = 300  # changed cells, as in a real-time backswing
+_START_COST, _SKIP_COST, _ABANDON_COST = 4.0, 4.0, 12.0
+LEAST_STRENGTH = 0.0
 
 
 def _moves() -> Floats:
@@ -28,7 +30,7 @@ def _moves() -> Floats:
     one[IDLE, TAKEAWAY] = -_START_COST
     # A chip turns back before the club or the arm is level, and may stop short after impact.
     one[1:AFTER_TOP, BEFORE_IMPACT] = one[2, AFTER_TOP] = one[AFTER_IMPACT, IDLE] = -_SKIP_COST
-    one[1:AFTER_TOP, IDLE] = -_ABANDON_COST  # a waggle, or a rehearsed backswing
+    one[1:AFTER_TOP, IDLE] = -_ABANDON_COST * np.arange(1, AFTER_TOP)  # a waggle, or a rehearsed backswing
     moves = np.full((2 * PHASES - 1, 2 * PHASES - 1), -np.inf)
     for states in (np.arange(PHASES), np.array([IDLE, *range(PHASES, 2 * PHASES - 1)])):
         moves[np.ix_(states, states)] = one
@@ -44,7 +46,7 @@ class Spotted(NamedTuple):
     start: int
     phases: Ints
     left_handed: bool
-    strength: float  # the mean log odds of its phases against idling
+    strength: float  # the log odds against idling of the less convincing half: going back, or coming down
 
     @property
     def stop(self) -> int:
@@ -59,34 +61,43 @@ class Spotted(NamedTuple):
 
 def spot(
     tables: dict[bool, Bytes],
-    count: int,
+    paces: Floats,
     models: Sequence[Classifier],
     handedness: Handedness | None,
     fresh: bool,
-) -> list[Spotted]:
-    """The swings in `count` moments. If they are `fresh`, the golfer's first, they may start mid-swing."""
+) -> tuple[list[Spotted], Flags]:
+    """The swings in some moments, and which moments are surely idle.
+
+    If the moments are `fresh`, the golfer's first, they may start in mid-swing.
+    """
+    count = len(paces)
     right, left = (
         np.array([model.log_odds(tables[side], count) for model in models]) for side in (False, True)
     )
     idle = np.maximum(np.minimum(right[IDLE], left[IDLE]), _LEAST_IDLE)
-    scores = (np.vstack([idle, right[1:], left[1:]]) - idle).clip(-2 * _MOST_EVIDENCE, _MOST_EVIDENCE)
-    scores = np.ascontiguousarray(scores.T, np.float64)
+    evidence = (np.vstack([idle, right[1:], left[1:]]) - idle).clip(-_MOST_EVIDENCE, _MOST_EVIDENCE).T
+    # A moment counts by how much moved in it, so that slow motion and pauses do not pile up evidence.
+    weights = (paces / _FULL_PACE).clip(0.1, 1)
+    scores = np.ascontiguousarray(evidence * weights[:, None], np.float64)
     if handedness:
         scores[:, slice(PHASES, None) if handedness == "right" else slice(1, PHASES)] = -np.inf
-    opening = scores[0].copy()
-    scores[0] += np.maximum(_MOVES[IDLE], -_START_COST - _SKIP_COST) if fresh else _MOVES[IDLE]
+    scores[0] += np.maximum(_MOVES[IDLE], -_START_COST) if fresh else _MOVES[IDLE]
     states = np.empty(count, np.int32)
     _kernels.viterbi(scores, _MOVES, states)
-    scores[0] = opening
 
     spotted = []
     for start, stop in (
         np.flatnonzero(np.diff(states != IDLE, prepend=False, append=False)).reshape(-1, 2).tolist()
     ):
-        phases, evidence = (
+        phases, shown = (
             (states[start:stop] - 1) % LAST + 1,
-            scores[np.arange(start, stop), states[start:stop]],
+            evidence[np.arange(start, stop), states[start:stop]],
         )
-        strength = np.mean([evidence[phases == phase].mean() for phase in np.unique(phases)])
+        halves = [
+            half for half in (phases < AFTER_TOP, (phases >= AFTER_TOP) & (phases < LAST)) if half.any()
+        ]
+        strength = min(
+            (np.average(shown[half], weights=weights[start:stop][half]) for half in halves), default=0
+        )
         spotted.append(Spotted(start, phases, bool(states[start] >= PHASES), float(strength)))
-    return spotted
+    return spotted, (idle > _SURELY_IDLE) & (states == IDLE)

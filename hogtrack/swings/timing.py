@@ -35,7 +35,7 @@ def timing_table(table: Bytes, tracks: Tracks, spotted: Spotted) -> Bytes:
     """The context table, and each moment's time in the swing's own pace: the priors on durations."""
     times, last = tracks.times, len(tracks.times) - 1
     early, top, impact, late = (
-        times[min(spotted.start + np.searchsorted(spotted.phases, phase), last)]
+        times[min(spotted.start + int(np.searchsorted(spotted.phases, phase)), last)]
         for phase in (2, AFTER_TOP, AFTER_IMPACT, LAST)
     )
     downswing, swing = max(impact - top, 1e-3), max(late - early, 1e-3)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from hogtrack.arrays import Flags
 from hogtrack.model_files import Models
 from hogtrack.moments import Moment, Tracks
 from hogtrack.options import Options
@@ -15,7 +16,7 @@ from hogtrack.swings.spotting import AFTER_IMPACT, LEAST_STRENGTH, TAKEAWAY, Spo
 _REVIEW_EVERY = 0.5  # seconds
 _SETTLING = 0.4  # seconds of idling that end a swing
 _HELD = 1.5  # seconds of stillness after impact that end it too
-_IDLE_SECONDS, _IDLE_MOMENTS = 2.0, 90  # kept while idle: a slow takeaway shows only in hindsight
+_IDLE_SECONDS, _IDLE_MOMENTS = 1.5, 60  # kept while idle: a slow takeaway shows only in hindsight
 _LEAST_REACH = 5.0  # cells; if neither hands nor club range further, nothing is worth decoding
 # These bound the memory, at 46 kB a moment. A swing at 240 frames a second has about 700.
 MOST_MOMENTS, MOST_FRAMES = 1200, 6000
@@ -45,42 +46,46 @@ class SwingWatch:
 
     def review(self, final: bool = False) -> list[Observation]:
         """The swings that have ended; with `final`, also one that has not."""
-        moments = self._moments
-        now, count = moments[-1].ticks[-1].time, len(moments)
-        full = count >= MOST_MOMENTS or moments[-1].ticks[-1].frame - moments[0].ticks[0].frame >= MOST_FRAMES
-        if now < self._due and not (final or full):
+        moments, count = self._moments, len(self._moments)
+        first, last = moments[0].ticks[0], moments[-1].ticks[-1]
+        full = count >= MOST_MOMENTS or last.frame - first.frame >= MOST_FRAMES
+        if last.time < self._due and not (final or full):
             return []
         tracks, ended, self.under_way = Tracks(list(moments)), [], None
+        idle = np.ones(count, bool)
         if count > 4 and _reach(tracks) > _LEAST_REACH:
-            tables = context_tables(tracks)
-            for spotted in spot(tables, count, self._models["phases"], self._options.handedness, self._fresh):
-                if not (final or full or _has_ended(spotted, tracks, now)):
-                    self.under_way = spotted
-                    break
-                if spotted.is_swing:
+            tables, models = context_tables(tracks), self._models
+            found, idle = spot(tables, tracks.paces, models["phases"], self._options.handedness, self._fresh)
+            for spotted in found:
+                if not (final or _has_ended(spotted, tracks, last.time) or (full and spotted.is_swing)):
+                    self.under_way, self._since = spotted, tracks.times[spotted.start]
+                    idle[spotted.start :] = False
+                elif spotted.is_swing:
                     ended.append(
-                        Observation(self._options, self._models, tracks, tables[spotted.left_handed], spotted)
+                        Observation(self._options, models, tracks, tables[spotted.left_handed], spotted)
                     )
-
-        self._since = tracks.times[self.under_way.start] if self.under_way else now
-        # Each review goes over the whole swing again, so a long one is reviewed less often.
-        self._due = now + max(_REVIEW_EVERY, (now - self._since) / 4)
         if not final:
-            self._forget(tracks, ended[-1].spotted.stop if ended else 0, full)
+            self._forget(tracks, idle, ended[-1].spotted.stop if ended else 0, full)
+        # Each review goes over every moment again, so many moments are reviewed less often.
+        pace = (last.time - moments[0].ticks[0].time) / len(moments)
+        self._due = last.time + max(_REVIEW_EVERY, pace * (len(moments) - 2 * _IDLE_MOMENTS) / 4)
         return ended
 
-    def _forget(self, tracks: Tracks, done: int, full: bool) -> None:
+    def _forget(self, tracks: Tracks, idle: Flags, reported: int, full: bool) -> None:
+        """A phase is told by what follows it too, so all since the last sure idling is kept."""
         moments = self._moments
-        start = self.under_way.start if self.under_way else len(moments)
+        resting = int(np.flatnonzero(idle).max(initial=0))
         stale = min(
-            int(np.searchsorted(tracks.times, self._since - _IDLE_SECONDS)) - 1, start - _IDLE_MOMENTS
+            int(np.searchsorted(tracks.times, tracks.times[resting] - _IDLE_SECONDS)) - 1,
+            resting - _IDLE_MOMENTS,
         )
-        if full:
-            stale = len(moments) - 1
-        if (stale := min(max(stale, done), len(moments) - 1)) > 0:
-            self._moments[:stale], self._fresh = [], False
-        if full:  # a picture that has stood still for minutes
-            moments[0] = replace(moments[0], ticks=moments[0].ticks[-MOST_FRAMES // 10 :])
+        stale = min(max(stale, reported, len(moments) // 3 * full), len(moments) - 1)
+        if stale > 0:
+            moments[:stale], self._fresh = [], False
+        if full:  # a picture may have stood still for minutes
+            recent = moments[-1].ticks[-1].frame - MOST_FRAMES // 2
+            moments[:] = [moment for moment in moments if moment.ticks[-1].frame > recent]
+            moments[0] = replace(moments[0], ticks=[tick for tick in moments[0].ticks if tick.frame > recent])
 
 
 def _reach(tracks: Tracks) -> float:
@@ -91,5 +96,5 @@ def _reach(tracks: Tracks) -> float:
 def _has_ended(spotted: Spotted, tracks: Tracks, now: float) -> bool:
     if spotted.stop < len(tracks.times):
         duration = tracks.times[spotted.stop] - tracks.times[spotted.start]
-        return bool(now - tracks.times[spotted.stop] >= max(_SETTLING, duration / 6))
+        return bool(now - tracks.times[spotted.stop] >= max(_SETTLING, duration / 5))
     return bool(spotted.phases[-1] >= AFTER_IMPACT and now - tracks.times[-1] >= _HELD)

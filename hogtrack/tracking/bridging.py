@@ -4,22 +4,24 @@ import numpy as np
 
 from hogtrack.arrays import Floats
 
-_LONGEST_GAP = 4  # moments; or longer, where the point comes back near where it vanished
+_LONGEST_GAP = 3  # moments; or longer, where the point comes back near where it vanished
 _NEAR = 14.0  # cells
-_LONGEST_NEAR_GAP = 40
+_LONGEST_NEAR_GAP = 7
+_WIDE_TURN = np.pi / 2
 
 
-def bridge(times: Floats, found: Floats) -> tuple[Floats, Floats]:
+def bridge(times: Floats, found: Floats, face_on: bool = False) -> tuple[Floats, Floats]:
     """Hands and club as complex numbers, with short gaps filled and NaN elsewhere.
 
-    The club is filled in by its angle and length about the hands, since it swings about them.
+    The club is filled in by its angle and length about the hands, since it swings about them. Only
+    `face_on` is a wide turn sure to be one: from behind, the shaft may have passed through the line of sight.
     """
     hands, club = (found[:, :, 0] + 1j * found[:, :, 1]).T
     for before, after in _gaps(hands):
         hands[before + 1 : after] = _curve(times, hands, before, after)
     shaft = club - hands
     for before, after in _gaps(shaft):
-        shaft[before + 1 : after] = _arc(times, shaft, before, after)
+        shaft[before + 1 : after] = _arc(times, shaft, before, after, face_on)
     return hands, hands + shaft
 
 
@@ -59,14 +61,13 @@ def _curve(times: Floats, track: Floats, before: int, after: int) -> Floats:
     return track[before] + part * chord + 0.7 * part * (1 - part) * bend
 
 
-def _arc(times: Floats, shaft: Floats, before: int, after: int) -> Floats:
+def _arc(times: Floats, shaft: Floats, before: int, after: int, face_on: bool) -> Floats:
     start, end = shaft[before], shaft[after]
-    lengths = abs(start), abs(end)
-    if min(lengths) < 0.5 * max(lengths) or max(lengths) < _NEAR:
+    lengths, turn = (abs(start), abs(end)), np.angle(end * start.conjugate())
+    if min(lengths) < 0.5 * max(lengths) or max(lengths) < _NEAR or (abs(turn) > _WIDE_TURN and not face_on):
         return _curve(times, shaft, before, after)  # it points at the camera, so its angle means little
     part = (times[before + 1 : after] - times[before]) / (times[after] - times[before])
-    turn = np.angle(end / start)
-    if abs(turn) > np.pi / 2:  # either way round is possible: go on as it was turning
+    if abs(turn) > _WIDE_TURN:  # either way round is possible: go on as it was turning
         leaving, joining = _slopes(times, shaft, before, after)
         if (leaving / start + joining / end).imag * turn < 0:
             turn -= np.copysign(2 * np.pi, turn)

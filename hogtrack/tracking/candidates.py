@@ -6,6 +6,7 @@ import numpy as np
 
 from hogtrack.arrays import Floats
 from hogtrack.golfers.stage import COLUMNS, ROWS
+from hogtrack.tracking.arms import arm_features
 from hogtrack.tracking.evidence import Evidence
 from hogtrack.tracking.pairs import pair_features
 from hogtrack.trees import Classifier, Window, peaks
@@ -14,11 +15,13 @@ HANDS_REACH, HEAD_REACH = 15, 6  # how many cells away each model may look
 # Where each can be about the body, in either view and for either hand.
 HANDS_WINDOW = Window(24, 16, 80, 72)
 HEAD_WINDOW = Window(HEAD_REACH, HEAD_REACH, COLUMNS - HEAD_REACH, ROWS - HEAD_REACH)
-LONGEST_CLUB = 42
+LONGEST_CLUB = 40
 
-_MOST_HANDS, _MOST_HEADS, _MOST_PAIRS = 5, 24, 64
-_LEAST_SCORE = -14.0
-PAIR_WEIGHT, HEAD_WEIGHT = 0.35, 0.45  # the two judge much the same pixels, so they share one vote
+_MOST_HANDS, _KEPT_HANDS, _MOST_HEADS, _MOST_PAIRS = 12, 5, 20, 32
+_LEAST_SCORE, _FURTHEST_BEHIND = -14.0, 10.0
+# Two models that judge much the same pixels share one vote.
+HANDS_WEIGHT, ARMS_WEIGHT = 0.6, 0.4
+HEAD_WEIGHT, PAIR_WEIGHT = 0.35, 0.35
 
 
 class Candidates(NamedTuple):
@@ -33,6 +36,26 @@ def find_hands(evidence: Evidence, model: Classifier, window: Window = HANDS_WIN
     return peaks(model.scan(evidence.planes, window), window, _MOST_HANDS, _LEAST_SCORE, radius=2)
 
 
+def check_arms(evidence: Evidence, model: Classifier, hands: Floats) -> Floats:
+    """The best few of the hands, scored again with the arms that lead to them."""
+    if len(hands):
+        hands[:, 2] = HANDS_WEIGHT * hands[:, 2] + ARMS_WEIGHT * model.log_odds(
+            arm_features(evidence, hands), len(hands)
+        )
+    return hands[np.argsort(-hands[:, 2], kind="stable")[:_KEPT_HANDS]]
+
+
+def within_reach(window: Window, hands: Floats) -> Window:
+    """The part of a window that a club can reach from any of these hands."""
+    (left, top), (right, bottom) = (
+        hands[:, :2].min(axis=0, initial=np.inf),
+        hands[:, :2].max(axis=0, initial=-np.inf),
+    )
+    return window.clipped(
+        left - LONGEST_CLUB, top - LONGEST_CLUB, right + LONGEST_CLUB, bottom + LONGEST_CLUB
+    )
+
+
 def find_heads(evidence: Evidence, model: Classifier, window: Window = HEAD_WINDOW) -> Floats:
     window = window.clipped(*evidence.visible)
     return peaks(model.scan(evidence.planes, window), window, _MOST_HEADS, _LEAST_SCORE, radius=1)
@@ -42,7 +65,9 @@ def pair_up(hands: Floats, heads: Floats) -> tuple[Floats, np.ndarray, np.ndarra
     """The best pairs within a club's length: their ends, and their rows in `hands` and `heads`."""
     apart = np.hypot(hands[:, None, 0] - heads[:, 0], hands[:, None, 1] - heads[:, 1])
     rows, columns = np.nonzero(apart < LONGEST_CLUB)
-    best = np.argsort(-hands[rows, 2] - heads[columns, 2], kind="stable")[:_MOST_PAIRS]
+    scores = hands[rows, 2] + heads[columns, 2]
+    best = np.argsort(-scores, kind="stable")[:_MOST_PAIRS]
+    best = best[scores[best] > scores.max(initial=-np.inf) - _FURTHEST_BEHIND]
     rows, columns = rows[best], columns[best]
     return np.concatenate([hands[rows, :2], heads[columns, :2]], axis=1), rows, columns
 

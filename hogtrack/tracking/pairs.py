@@ -4,15 +4,13 @@ import numpy as np
 
 from hogtrack import _kernels
 from hogtrack.arrays import Bytes, Floats
-from hogtrack.features.channels import CELL, MAGNITUDE, ORIENTATIONS, ORIENTED
-from hogtrack.golfers.stage import CENTRE
+from hogtrack.features.channels import CELL
 from hogtrack.tracking import evidence as planes
 from hogtrack.tracking.evidence import Evidence
+from hogtrack.tracking.rays import SHOULDERS, SOURCES, fill_ray_features
 from hogtrack.trees import new_table
 
-_SHOULDERS = (CENTRE[0], CENTRE[1] - 14)  # about where the arms hang from
-
-# First and last fraction of the way from hands to head, points averaged, cells along, cells across.
+# From the hands to the head: beside the shaft, about the head, about the hands, and along the whole.
 PROBES = np.array(
     [
         (start, start + 0.2, 4, 0, across)
@@ -24,23 +22,9 @@ PROBES = np.array(
     + [(0.15, 0.9, 12, 0, 0)],
     np.float32,
 )
-_UNTURNED = [planes.CONTRAST, MAGNITUDE, planes.WARMTH, planes.MOTION, planes.FOREGROUND, planes.CHANGE]
-# For a shaft in each direction, the planes to read: also gradients along it and across it.
-SOURCES = np.array(
-    [
-        _UNTURNED
-        + [
-            first + (bin + turn) % ORIENTATIONS
-            for first in (ORIENTED, planes.MOTION_ORIENTED)
-            for turn in (0, 3)
-        ]
-        for bin in range(ORIENTATIONS)
-    ],
-    np.int32,
-)
 SHAFT_END = _kernels.SHAFT_FEATURE_COUNT
 RAYS_END = SHAFT_END + len(PROBES) * SOURCES.shape[1]
-FEATURES = RAYS_END + 12
+FEATURES = RAYS_END + 14
 
 
 def pair_features(evidence: Evidence, ends: Floats) -> Bytes:
@@ -49,13 +33,21 @@ def pair_features(evidence: Evidence, ends: Floats) -> Bytes:
     table = new_table(FEATURES, count)
     _kernels.shaft_features(evidence.images, ends * np.float32(CELL), evidence.turned, table[:SHAFT_END])
     hands, head = ends.view(np.complex64).T
-    shaft, arms, head_place = head - hands, hands - complex(*_SHOULDERS), head - complex(*_SHOULDERS)
-    bins = np.rint(np.angle(shaft) * (ORIENTATIONS / np.pi)).astype(int) % ORIENTATIONS
-    _kernels.ray_features(evidence.planes, ends, PROBES, SOURCES[bins], table[SHAFT_END:RAYS_END])
+    shaft, arms, head_place = head - hands, hands - SHOULDERS, head - SHOULDERS
+    fill_ray_features(evidence.planes, ends, PROBES, SOURCES, table[SHAFT_END:RAYS_END])
 
     side = np.copysign(2, arms.real)  # a swing and its mirror image get the same numbers
     cock = np.angle(shaft * arms.conj()) * 20
+    # How far the picture goes on past the head tells a head from a shaft that runs out of it.
+    left, top, right, bottom = evidence.visible
+    room_across = np.where(shaft.real < 0, head.real - left, right - head.real)
+    room_down = np.where(shaft.imag < 0, head.imag - top, bottom - head.imag)
+    room = np.minimum(room_across / (abs(shaft.real) + 0.01), room_down / (abs(shaft.imag) + 0.01)) * abs(
+        shaft
+    )
     geometry = (
+        16 * room - 128,
+        4 * (room + abs(shaft)) - 128,
         *(side * part.real for part in (arms, shaft, head_place)),
         *(2 * part.imag for part in (arms, shaft, head_place)),
         2 * abs(shaft),

@@ -13,13 +13,22 @@ from hogtrack.trees import Window
 # A prediction's spread, in cells, is rest + pace * the scene's pace + speed * the point's own step.
 # A miss costs weight * log(1 + (miss / spread)^2), plus `widening` for a wide spread, and at most
 # `jump`. A frame without the point costs `missing`. Costs are in the candidates' log odds.
-HANDS_MOTION = {"rest": 1.0, "pace": 0.1, "speed": 0.5, "weight": 2, "widening": 1, "jump": 10, "missing": 4}
-CLUB_MOTION = {"rest": 1.0, "pace": 0.3, "speed": 0.6, "weight": 2, "widening": 0.6, "jump": 8, "missing": 1}
+HANDS_MOTION = {"rest": 1.0, "pace": 0.08, "speed": 0.6, "weight": 3, "widening": 2, "jump": 16, "missing": 7}
+CLUB_MOTION = {
+    "rest": 1.0,
+    "pace": 0.3,
+    "speed": 0.9,
+    "weight": 1.4,
+    "widening": 0.6,
+    "jump": 8,
+    "missing": 1,
+}
 STRETCH = 0.5  # the cost of a change in the club's length
 
 _WINDOW_SPREADS = 4.0
 _WINDOW_RIVALS = 6.0  # paths within this of the best have their windows searched too
-_FULL_SEARCH_EVERY = 4  # so that a path which has gone astray finds its way back
+_SURE_SCORE = 1.5  # after a less certain point, the whole stage is searched
+_FULL_SEARCH_EVERY = 6  # so that a path which has gone astray finds its way back
 
 
 class Step(NamedTuple):
@@ -35,19 +44,24 @@ class Path:
     def __init__(self) -> None:
         self._beam = _kernels.Beam(HANDS_MOTION, CLUB_MOTION, STRETCH)
         self._steps = 0
+        self._sure = np.zeros(2, bool)  # of the hands and of the club, on the best path
 
     def windows(self, elapsed: float, changed: int) -> tuple[Window, Window]:
         """Where to look for hands and for heads, `elapsed` seconds on, when `changed` cells have changed."""
         if self._steps % _FULL_SEARCH_EVERY == 0:
             return HANDS_WINDOW, HEAD_WINDOW
         hands, head = self._beam.windows(elapsed, changed**0.5, _WINDOW_SPREADS, _WINDOW_RIVALS)
-        return HANDS_WINDOW.clipped(*hands), HEAD_WINDOW.clipped(*head)
+        return (
+            HANDS_WINDOW.clipped(*hands) if self._sure[0] else HANDS_WINDOW,
+            HEAD_WINDOW.clipped(*head) if self._sure[1] else HEAD_WINDOW,
+        )
 
     def advance(self, elapsed: float, changed: int, candidates: Candidates) -> Step:
         links = np.empty((_kernels.BEAM_WIDTH, 3), np.int16)
         count = self._beam.advance(elapsed, changed**0.5, *candidates, links)
-        self._steps += 1
-        return Step(candidates, links[:count])
+        step = Step(candidates, links[:count])
+        self._steps, self._sure = self._steps + 1, trace([step])[0, :, 2] > _SURE_SCORE
+        return step
 
 
 def trace(steps: Sequence[Step]) -> Floats:

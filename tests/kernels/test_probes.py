@@ -38,12 +38,14 @@ def plain_shaft_features(pictures, ends):
         [(tilt, start) for tilt in range(-7, 8, 2) for start in [*range(15, 0, -2), *range(14, -1, -2)]]
     )
     across = 8 + lines[:, 1:] + (lines[:, :1] * samples.clip(0, 32) + 16) // 32
-    along = plain_ridges(pictures, ends[:2], ends[2:])[:, :, samples, across]
+    ridges = plain_ridges(pictures, ends[:2], ends[2:])
+    along = ridges[:, :, samples, across]
     sums = along[..., :32].sum(axis=3)
     best = sums.sum(axis=(0, 1)).argmax()
     features = []
-    for image, (bright, dark) in zip(along, sums, strict=True):
-        segments = image[:, best].reshape(2, 10, 4).sum(axis=(0, 2))
+    for image, (bright, dark) in zip(ridges, sums, strict=True):
+        beside = image[:, samples, across[best] + np.array([[-1], [0], [1]])]
+        segments = beside.reshape(2, 3, 10, 4).sum(axis=(0, 3)).max(axis=0)
         mean, peak = int((bright + dark).mean()), (bright + dark).max()
         features += [*segments, segments[:8].sum() // 2, segments[1:7].min()]
         features += [value // 2 for value in (mean, peak - mean, bright.max(), dark.max(), peak)]
