@@ -25,7 +25,8 @@ from hogtrack.result import EVENTS
 from training.corpus import hold_out, read_corpus
 
 VIEWS = ("face-on", "down-the-line")
-_QUIET = 96  # percent of copies in which no angle, and likewise no place, passes the balanced margin
+# Percent of copies in which none passes the balanced margin. Places go wrong seldom, but then by far.
+_QUIET_ANGLES, _QUIET_PLACES = 96, 99
 _IS_ANGLE = np.array([feature.unit == "deg" for feature in FEATURES])
 _SCALE = np.where(_IS_ANGLE, 1, 100)[:, None]  # degrees and hundredths of a height are of like size
 _PARTS = ("arm",) * 4 + ("leg",) * 4 + ("tilt", "tilt", "leg", "hands", "hands", "club", "club")
@@ -74,8 +75,8 @@ def main(
     errors = typical_gaps(gaps, views)
     # A comparison has over a hundred chances to be wrong, so the largest excess in each sets the scale.
     excess = np.nan_to_num(gaps / errors[views])
-    for kind in (_IS_ANGLE, ~_IS_ANGLE):
-        errors[:, kind] *= np.percentile(excess[:, kind].max(axis=(1, 2)), _QUIET) / MARGINS["balanced"][0]
+    for kind, quiet in ((_IS_ANGLE, _QUIET_ANGLES), (~_IS_ANGLE, _QUIET_PLACES)):
+        errors[:, kind] *= np.percentile(excess[:, kind].max(axis=(1, 2)), quiet) / MARGINS["balanced"][0]
     blocks = []
     for view, table in zip(VIEWS, errors, strict=True):
         rows = (row.round(1 if angle else 3).tolist() for row, angle in zip(table, _IS_ANGLE, strict=True))

@@ -21,7 +21,7 @@ from hogtrack.library.tour import TOUR_FILE
 from hogtrack.result import Measures, Result, Swing, Video, View
 from hogtrack.video import VideoFile
 
-# Full swings of tour professionals in the training split, filmed square on with the whole body in view.
+# Full swings of tour professionals in the training split, with the whole body in view.
 CLIPS: dict[View, tuple[int, ...]] = {
     "face-on": (17, 18, 19, 20, 24, 26, 27, 30, 31, 32, 33, 34, 35, 60),
     "down-the-line": (0, 12, 21, 25, 28, 29, 36, 108, 110, 119, 125, 129),

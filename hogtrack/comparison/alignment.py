@@ -53,16 +53,15 @@ class Aligned(Geometry):
         return bool(np.abs(hands - hands[-1]).max() < _HELD_MOTION and hands[-1].imag > _HELD_HEIGHT)
 
 
-def matched_times(own: Aligned, other: Aligned) -> Floats:
-    """For each of `own`'s events, the time near the other's at which its hands and club are most alike.
+def matched_times(own: Aligned, other: Aligned, part: str = "hands") -> Floats:
+    """For each of `own`'s events, the time near the other's at which its `part` comes closest to `own`'s.
 
     At 30 frames a second, half a frame of mistiming would otherwise look like a difference in the swing.
     """
-    candidates, parts = other.around(other.key_times, _SHIFTS), ("hands", "club")
-    gaps = np.abs(other.pose_at(candidates, parts) - own.pose_at(own.key_times, parts)[..., None])
-    # A part counts only if it is known at every shift, or the shifts that lose it would look best.
-    costs = np.where(np.isnan(gaps).any(axis=2, keepdims=True), 0, gaps).sum(axis=0)
-    return np.take_along_axis(candidates, costs.argmin(axis=1)[:, None], axis=1)[:, 0]
+    candidates = other.around(other.key_times, _SHIFTS)
+    gaps = np.abs(other.pose_at(candidates, (part,))[0] - own.pose_at(own.key_times, (part,)).T)
+    closest = np.nan_to_num(gaps, nan=math.inf).argmin(axis=1)
+    return np.take_along_axis(candidates, closest[:, None], axis=1)[:, 0]
 
 
 def warp(own: Aligned, other: Aligned) -> Floats:

@@ -10,7 +10,7 @@ from hogtrack.arrays import Floats
 from hogtrack.comparison.alignment import Aligned
 from hogtrack.comparison.features import FEATURES
 from hogtrack.comparison.findings import Difference, Findings, Settings, Strictness
-from hogtrack.comparison.readings import matched_values, measuring_errors, seen_values, tour_spread
+from hogtrack.comparison.readings import COMPARED, matched_values, measuring_errors, seen_values, tour_spread
 from hogtrack.comparison.wording import advice, not_seen, tempo_advice
 from hogtrack.library.reference import Reference
 from hogtrack.library.tour import tour_references
@@ -52,7 +52,7 @@ class DefaultComparison:
             )
             for row, column in np.argwhere(named)
         ]
-        unseen = not_seen(FEATURES, np.isnan(mine - model), own)
+        unseen = not_seen(FEATURES, np.isnan(mine - model), own, COMPARED)
         if (tempo := _true_tempo(swing)) and (model_tempo := _true_tempo(references[nearest].swing)):
             differences += _tempo_difference(tempo, model_tempo, settings)
         else:

@@ -7,10 +7,10 @@ import msgspec
 import numpy as np
 
 from hogtrack.arrays import Floats
-from hogtrack.comparison.alignment import Aligned, matched_times
-from hogtrack.comparison.features import FEATURES, TILTS, values_at
+from hogtrack.comparison.alignment import FINISH, Aligned, matched_times
+from hogtrack.comparison.features import FEATURES, PLACES, TILTS, values_at
 from hogtrack.library.tour import tour_references
-from hogtrack.result import View
+from hogtrack.result import EVENTS, View
 
 ERRORS_FILE = Path(__file__).with_name("errors.json")  # benchmarks/comparison_errors.py fits it
 ErrorTable = dict[View, dict[str, list[float]]]
@@ -19,7 +19,13 @@ _LEAST_CONFIDENCE = 0.5
 _ON_SEEN_FRAMES = 0.8  # the share of a value between two frames that must come from seen ones
 # In golfer heights. A line that looks shorter points at the camera, and its angle is mostly noise.
 _SHORTEST_LIMB, _SHORTEST_TILT = 0.1, 0.06
+_SAME_FINISH = 0.12  # golfer heights between the two golfers' hands
 _FEWEST_FOR_SPREAD = 3
+_OF_CLUB = np.array(["club" in feature.points for feature in FEATURES])
+# (features, events). The paths end before the finish, where hands and club only come to rest.
+COMPARED = np.array(
+    [[feature not in PLACES or event != "finish" for event in EVENTS] for feature in FEATURES]
+)
 
 
 def seen_values(swing: Aligned, times: Floats) -> Floats:
@@ -38,7 +44,17 @@ def seen_values(swing: Aligned, times: Floats) -> Floats:
 
 def matched_values(own: Aligned, other: Aligned) -> Floats:
     """The other swing's seen values where it matches each of `own`'s events."""
-    return seen_values(other, matched_times(own, other))
+    times = matched_times(own, other)
+    values = seen_values(other, times)
+    # Each path is read where it passes closest, so that what is left is its shape and not its timing.
+    # If the club was lost at the event, the closest that was seen may be far away, so it stays unknown.
+    closest = seen_values(other, matched_times(own, other, "club"))
+    values = np.where(_OF_CLUB[:, None] & ~np.isnan(values), closest, values)
+    # A golfer recoils from the finish and lowers the club, so two finishes are often different moments.
+    hands = own.pose_at(own.key_times[FINISH], ("hands",)) - other.pose_at(times[FINISH], ("hands",))
+    if not abs(hands[0]) <= _SAME_FINISH:
+        values[:, FINISH] = np.nan
+    return np.where(COMPARED, values, np.nan)
 
 
 @cache

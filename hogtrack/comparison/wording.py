@@ -64,12 +64,14 @@ def tempo_advice(own: float, reference: float) -> str:
     )
 
 
-def not_seen(features: Sequence[Feature], unseen: Flags, swing: Geometry) -> list[str]:
-    """In few words, what a table of (features, events) flags."""
+def not_seen(
+    features: Sequence[Feature], unseen: Flags, swing: Geometry, wanted: Flags | bool = True
+) -> list[str]:
+    """In few words, what a table of (features, events) flags, among the cells that are `wanted`."""
     missing = np.logical_and.reduce(unseen)
     phrases = [f"anything {WHEN[event]}" for event in compress(EVENTS, missing)]
     by_subject: dict[str, Flags] = {}
-    for feature, row in zip(features, unseen & ~missing, strict=True):
+    for feature, row in zip(features, unseen & ~missing & wanted, strict=True):
         name = subject(feature, swing)
         by_subject[name] = row | by_subject.get(name, False)
     for extent, whole in (("throughout", True), ("in some positions", False)):
