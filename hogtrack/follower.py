@@ -52,7 +52,9 @@ class Follower:
         tick = Tick(instant.frame, instant.time, self.stage.placement)
         if shot:
             self.evidence.update(shot)
-            step = self._path.advance(instant.elapsed, shot.changed, self._candidates(shot, instant))
+            step = self._path.advance(
+                instant.elapsed, shot.changed, shot.visible, self._candidates(shot, instant)
+            )
             planes, luma = self.evidence.planes, shot.luma if self._keeps_luma else None
             self.moments.append(
                 Moment(

@@ -12,7 +12,7 @@ from hogtrack.picture import Picture
 from hogtrack.swings.watch import SwingWatch
 
 MOST_GOLFERS = 2
-_LEAST_SCORE = -1.5
+_LEAST_SCORE, _SURE_SCORE = -1.5, 4.0
 _SIZE_BONUS = 3.0  # log odds for twice the height: the subject of a video is large in it
 _RIVALRY = 2.5  # how far behind the most prominent golfer another may be, and be followed
 _SAME_PLACE, _SAME_SIZE = 0.3, 0.5  # in heights, and as a log ratio
@@ -26,11 +26,13 @@ class Golfer:
     """A followed golfer."""
 
     def __init__(
-        self, stance: Stance, prominence: float, picture: Picture, models: Models, options: Options
+        self, found: Detection, prominence: float, picture: Picture, models: Models, options: Options
     ) -> None:
-        self.follower = Follower(stance, picture.pixel_aspect, models, keeps_luma=options.method == "paper")
+        self.follower = Follower(
+            found.stance, picture.pixel_aspect, models, keeps_luma=options.method == "paper"
+        )
         self.watch = SwingWatch(self.follower.moments, models, options)
-        self.prominence, self.misses = prominence, 0
+        self.prominence, self.misses, self._best_score = prominence, 0, found.score
         self._offsets = np.zeros((1, 3))  # of recent detections from the stage
 
     @property
@@ -41,16 +43,21 @@ class Golfer:
         here = self.stance
         return here.distance(stance) < _SAME_PLACE and abs(math.log(stance.height / here.height)) < _SAME_SIZE
 
-    def confirm(self, stance: Stance, prominence: float) -> None:
+    def confirm(self, found: Detection, prominence: float) -> None:
         """Take in a new detection, and move the stage once most of the recent ones agree that it is off."""
-        x, y, height = self.stance
+        self.prominence, self.misses = self.prominence + 0.4 * (prominence - self.prominence), 0
+        self._best_score = max(self._best_score, found.score)
+        if found.score < min(
+            _SURE_SCORE, self._best_score - 1
+        ):  # a faint detection is often part of the body
+            return
+        (x, y, height), stance = self.stance, found.stance
         offset = (stance.x - x) / height, (stance.y - y) / height, math.log(stance.height / height)
         self._offsets = np.vstack([self._offsets[1 - _REMEMBERED :], offset])
         dx, dy, growth = usual = np.median(self._offsets, axis=0).tolist()
         if math.hypot(dx, dy) > _DRIFT or abs(growth) > _ZOOM:
             self.follower.stage.move_to(self.stance.nudged(dx, dy, growth))
             self._offsets -= usual
-        self.prominence, self.misses = self.prominence + 0.4 * (prominence - self.prominence), 0
 
 
 class Roster:
@@ -68,7 +75,7 @@ class Roster:
             golfer.misses += 1
             for prominence, found in ranked:
                 if golfer.is_at(found.stance):
-                    golfer.confirm(found.stance, prominence)
+                    golfer.confirm(found, prominence)
                     break
         left = [g for g in self.golfers if g.misses >= _MOST_MISSES * (4 if g.watch.is_swinging else 1)]
         staying = [golfer for golfer in self.golfers if golfer not in left]
@@ -78,7 +85,7 @@ class Roster:
             if standing and prominence < max([standing[0] - _RIVALRY, *standing[MOST_GOLFERS - 1 :]]):
                 break
             if found.score >= _LEAST_SCORE and not any(golfer.is_at(found.stance) for golfer in staying):
-                staying.append(Golfer(found.stance, prominence, picture, self._models, self._options))
+                staying.append(Golfer(found, prominence, picture, self._models, self._options))
 
         # Nobody is dropped in mid-swing for a better-looking bystander.
         staying.sort(

@@ -5,20 +5,22 @@ from functools import partial
 
 import numpy as np
 
-from hogtrack.arrays import Bytes, Floats, Ints
+from hogtrack.arrays import Bytes, Flags, Floats, Ints
 from hogtrack.golfers.stage import GOLFER_HEIGHT
 from hogtrack.model_files import Models
+from hogtrack.result import JOINTS
 from hogtrack.tracking import arms, candidates, pairs
 from hogtrack.tracking import evidence as planes
 from hogtrack.tracking.evidence import Evidence
 from hogtrack.trees import Classifier, Window
 from training.boosting import Recipe, Samples, boost_each, table_places, transposed
-from training.corpus import CLUB, HANDS, Clip
+from training.corpus import CLUB, FIRST_JOINT, HANDS, Clip
 from training.sampling import Collector, scatter_places
 from training.takes import Plan, Take, over_takes
 
 _RIGHT, _WRONG = 0.03 * GOLFER_HEIGHT, 0.055 * GOLFER_HEIGHT  # between the two, a candidate teaches nothing
-_PLAN = Plan({"clips": 7, "golfdb": 1, "stills": 3})
+_HEAD = FIRST_JOINT + JOINTS.index("head")
+_PLAN = Plan({"clips": 8, "golfdb": 2, "stills": 5})
 _ROUNDS = (96, 256, 416)
 _MOST_FRAMES = 45  # of a take, so that slow motion does not outweigh real time
 
@@ -51,7 +53,7 @@ def train_judges(clips: list[Clip], finders: Models, rng: np.random.Generator) -
     for trees in (192, 512):
         work = partial(_sample_rays, finders["hands"][0], finders["head"][0], models)
         parts += over_takes(
-            work, clips, Plan({"clips": 8, "golfdb": 1, "stills": 2}), rng, "Arms and club samples"
+            work, clips, Plan({"clips": 8, "golfdb": 1, "stills": 4}), rng, "Arms and club samples"
         )
         problems = [
             (transposed([part[i] for part in parts]), table_places(features))
@@ -63,8 +65,8 @@ def train_judges(clips: list[Clip], finders: Models, rng: np.random.Generator) -
     return {"arms": models[:1], "club": models[1:]}
 
 
-def _labelled(take: Take) -> Iterator[tuple[Evidence, Floats, float, bool]]:
-    """For a spread of the take's shots: the evidence, club and hands in cells, a weight, and `club_out`."""
+def _labelled(take: Take) -> Iterator[tuple[Evidence, Floats, float, Flags]]:
+    """For a spread of the take's shots: the evidence, the points in cells, a weight, and which are outside."""
     evidence, clip = Evidence(), take.clip
     share = _MOST_FRAMES / max((~np.isnan(take.stances[:, 0])).sum(), 1)
     top, follow_through = clip.events[3], np.nanmax(clip.events[:7], initial=0)
@@ -76,13 +78,15 @@ def _labelled(take: Take) -> Iterator[tuple[Evidence, Floats, float, bool]]:
         if wanted or shot.is_reference:
             evidence.update(shot)
         if wanted:
-            points = np.where(take.outside[index, :2, None], np.nan, take.points[index, :2])
-            yield (
-                evidence,
-                shot.placement.to_cells(points),
-                max(worth * min(share, 1), 1),
-                take.club_out[index],
+            points = shot.placement.to_cells(
+                np.where(take.outside[index, :, None], np.nan, take.points[index])
             )
+            yield evidence, points, max(worth * min(share, 1), 1), take.outside[index]
+
+
+def _is_sound(take: Take, points: Floats, found_hands: Floats) -> bool:
+    """A still's hands come from wrists that are often wrong, so they count only if found there."""
+    return take.clip.kind != "stills" or bool((_apart(found_hands[:2], points[HANDS]) < _RIGHT).any())
 
 
 def _apart(found: Floats, truth: Floats) -> Floats:
@@ -100,21 +104,22 @@ def _sample_points(places: list[Ints], models: list[Classifier], take: Take) -> 
         (HANDS, candidates.HANDS_WINDOW, candidates.find_hands),
         (CLUB, candidates.HEAD_WINDOW, candidates.find_heads),
     )
-    for evidence, points, weight, club_out in _labelled(take):
+    for evidence, points, weight, outside in _labelled(take):
         for i, (part, window, find) in enumerate(parts):
             truth, window = points[part], window.clipped(*evidence.visible)
-            if np.isnan(truth[0]) and not (part == CLUB and club_out):
-                continue
-            if part == HANDS and take.clip.kind == "stills":  # their wrists are too often wrong
+            found = (
+                find(evidence, models[i])[:, :2] if models else rng.uniform(window[:2], window[2:], (3, 2))
+            )
+            if (np.isnan(truth[0]) and not outside[part]) or (
+                part == HANDS and not _is_sound(take, points, found)
+            ):
                 continue
             positives = _within(window, truth + rng.uniform(-0.4, 0.4, (1, 2)))
             collectors[i].add_cells(evidence.planes, positives, True, weight)
-            negatives = _within(window, truth + rng.normal(0, 4, (1, 2)))
-            if models:
-                found = find(evidence, models[i])
-                negatives = np.concatenate([found[_apart(found, truth) > _WRONG][:3, :2], negatives])
-            else:
-                negatives = np.concatenate([rng.uniform(window[:2], window[2:], (3, 2)), negatives])
+            # Near misses; and a golfer's head, which is much like a pair of hands.
+            near = np.vstack([truth + rng.normal(0, 4, 2), points[_HEAD] + rng.normal((0, -1), 1.5)])
+            negatives = _within(window, near[: 2 if part == HANDS else 1])
+            negatives = np.concatenate([found[_apart(found, truth) > _WRONG][:3], negatives])
             collectors[i].add_cells(
                 evidence.planes, negatives[_apart(negatives, truth) > _WRONG], False, weight
             )
@@ -124,7 +129,7 @@ def _sample_points(places: list[Ints], models: list[Classifier], take: Take) -> 
 def _sample_rays(
     hands_model: Classifier, head_model: Classifier, models: list[Classifier], take: Take
 ) -> list[Samples]:
-    rng, is_still = take.rng, take.clip.kind == "stills"
+    rng = take.rng
     collectors = [Collector(table_places(features)) for features in (arms.FEATURES, pairs.FEATURES)]
 
     def add(which: int, table: Bytes, errors: Floats, weight: float) -> None:
@@ -135,16 +140,17 @@ def _sample_rays(
         collectors[which].add(table[:, np.union1d(wrong[:4], rng.permutation(wrong)[:3])].T, False, weight)
         collectors[which].add(table[:, np.flatnonzero(errors < _RIGHT)[:2]].T, True, weight)
 
-    for evidence, points, weight, club_out in _labelled(take):
+    for evidence, points, weight, outside in _labelled(take):
         hands = candidates.find_hands(evidence, hands_model)
-        if np.isnan(points[HANDS, 0]) or (is_still and not (_apart(hands[:1], points[HANDS]) < _WRONG).any()):
+        if outside[HANDS] and len(hands):
+            add(0, arms.arm_features(evidence, hands), _apart(hands, points[HANDS]), weight)
+        if np.isnan(points[HANDS, 0]) or not _is_sound(take, points, hands):
             continue
         # The truth too, as roughly as it is found on unseen golfers.
         true = points[[HANDS, CLUB]].ravel() + rng.normal(0, (0.7, 0.7, 0.5, 0.5))
-        if not is_still:
-            tried = np.vstack([true[:2], hands[:, :2]])
-            add(0, arms.arm_features(evidence, tried), _apart(tried, points[HANDS]), weight)
-        if np.isnan(points[CLUB, 0]) and not club_out:
+        tried = np.vstack([true[:2], hands[:, :2]])
+        add(0, arms.arm_features(evidence, tried), _apart(tried, points[HANDS]), weight)
+        if np.isnan(points[CLUB, 0]) and not outside[CLUB]:
             continue
         ends, _, _ = candidates.pair_up(hands[:5], candidates.find_heads(evidence, head_model))
         if not np.isnan(points[CLUB, 0]):

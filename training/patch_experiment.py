@@ -19,7 +19,7 @@ _RECIPE = Recipe(1024, shrinkage=0.5)
 
 
 def _grouped_patches(take: Take) -> tuple[str, dict[str, Samples]]:
-    return take.clip.group, patches(150, take)
+    return take.clip.group, patches(150, [], take)
 
 
 def _curves(samples: Samples, hog_size: int, train: Ints, test: Ints) -> list[tuple[Floats, Floats]]:

@@ -10,10 +10,10 @@ from training.corpus import CLUB, FIRST_JOINT, HANDS, Clip
 from training.regression import LIMBS, Examples, StageRecipe, fit_stages
 from training.takes import Plan, Take, over_takes
 
-_PLAN = Plan({"clips": 6, "golfdb": 2}, slow_share=0.2, most_backdrop=0.75)
+_PLAN = Plan({"clips": 6, "golfdb": 3}, slow_share=0.2, most_backdrop=0.75)
 _GRIP = [(JOINTS.index(f"{side}_wrist"), cascade.HANDS) for side in ("left", "right")]
-_MOST_FRAMES = 30
-_REACHES = (6, 4, 3, 3, 2.5, 2, 2, 1.5, 1.5)
+_MOST_FRAMES = 24
+_REACHES = (6, 5, 4, 4, 3, 3, 2.5, 2.5, 2, 2, 1.5, 1.5)
 _STAGES_A_DRAW = 3  # fresh takes follow, so that later stages meet errors like those on unseen golfers
 
 
@@ -23,7 +23,10 @@ def train_pose(clips: list[Clip], rng: np.random.Generator) -> list[ShapeStage]:
         takes = [take for take in over_takes(_examples, clips, _PLAN, rng, "Pose samples") if take]
         examples = Examples(*(np.concatenate(column) for column in zip(*takes, strict=True)))
         del takes
-        recipes = [StageRecipe(200, reach, probes=700) for reach in _REACHES[first : first + _STAGES_A_DRAW]]
+        recipes = [
+            StageRecipe(200, reach, probes=600, shrinkage=0.1)
+            for reach in _REACHES[first : first + _STAGES_A_DRAW]
+        ]
         stages += fit_stages(examples, stages, recipes, [*LIMBS, *_GRIP], rng)
     return stages
 

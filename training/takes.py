@@ -35,7 +35,7 @@ class Plan(NamedTuple):
 class Take:
     """One copy: mirrored, turned, tilted, rescaled, cropped, shaken, relit, and with frames dropped.
 
-    `frames` are the clip's frames that it shows. `points`, `stances` and `club_out` have a row for each.
+    `frames` are the clip's frames that it shows. `points`, `stances` and `outside` have a row for each.
     """
 
     def __init__(
@@ -48,14 +48,10 @@ class Take:
     ) -> None:
         self.clip, self.rng = clip, rng
         self._pictures, times, shrunk = decoded
-        self._varied = plan.varied
+        self.varied = plan.varied
         if not plan.varied:
             self.mirrored, self.frames, self.times = False, np.arange(len(times)), times
-            self.points, self.stances, self.club_out = (
-                clip.points * shrunk,
-                clip.stances * shrunk,
-                clip.club_out,
-            )
+            self.points, self.stances = clip.points * shrunk, clip.stances * shrunk
             self.outside = np.zeros(clip.points.shape[:2], bool)
             return
         self.mirrored = rng.random() < 0.5
@@ -81,7 +77,7 @@ class Take:
             self.frames = self.frames[rng.random(len(self.frames)) > 0.1]
         # Slow motion plays at 30 frames a second, or keeps the times at which it was filmed.
         self.times = times[self.frames] / (1 if slowness < 2.5 else step if rng.random() < 0.7 else slowness)
-        self._smear = int(rng.integers(step // 4 + 1)) if rng.random() < 0.5 else 0
+        self._smear = int(rng.integers(step // 2 + 1)) if rng.random() < 0.5 else 0
 
     def _choose_camera(self, shrunk: float) -> None:
         rng, source = self.rng, self._pictures[0]
@@ -106,8 +102,8 @@ class Take:
         sides = moved(np.array([(0, y), (source.width, y), (x, top), (x, bottom)]))
         low, high = np.maximum(sides.min(axis=0), -2 * height), np.minimum(sides.max(axis=0), 2 * height)
         if len(known) and rng.random() < 0.35:  # so that the club leaves the picture
-            low = np.maximum(low, -height * scale * rng.uniform((0.4, 0.6), (0.9, 1.05)))
-            high = np.minimum(high, height * scale * rng.uniform((0.4, 0.5), (0.9, 0.9)))
+            low = np.maximum(low, -height * scale * rng.uniform((0.25, 0.58), (0.9, 1.05)))
+            high = np.minimum(high, height * scale * rng.uniform((0.25, 0.5), (0.9, 0.9)))
         self._size = tuple((2 * ((high - low) // 2)).astype(int).tolist())
         shake = rng.normal(0, height * scale * 0.0015 * (rng.random() < 0.25), (len(self.frames), 2))
         drift = cv2.blur(shake, (1, 5)).cumsum(axis=0) * 2 + shake / 2
@@ -120,12 +116,12 @@ class Take:
         heights = (ankles[:, 1] - heads[:, 1]) / 0.9
         self.stances = np.column_stack([ankles[:, 0], ankles[:, 1] - 0.4 * heights, heights])
         self.outside = ((self.points < 0) | (self.points > self._size)).any(axis=2)
-        self.club_out = self.clip.club_out[self.frames] | self.outside[:, CLUB]
+        self.outside[:, CLUB] |= self.clip.club_out[self.frames]
 
     def picture(self, index: int) -> Picture:
         frame = self.frames[index]
         source = self._pictures[frame]
-        if not self._varied:
+        if not self.varied:
             return source
         planes: list[np.ndarray] = [source.y, source.u, source.v]
         if self._smear:  # neighbours in slow motion make a long exposure
@@ -144,7 +140,7 @@ class Take:
 
     def shots(self) -> Iterator[tuple[int, Shot]]:
         """The labelled stretch on a stage that is placed as roughly as the detector places it."""
-        error = self.rng.normal(0, STANCE_ERROR) * self._varied
+        error = self.rng.normal(0, STANCE_ERROR) * self.varied
         stage = None
         for index in np.flatnonzero(~np.isnan(self.stances[:, 0])).tolist():
             stance = Stance(*self.stances[index]).nudged(*error)

@@ -8,8 +8,8 @@ from hogtrack.result import Frame, Point
 from hogtrack.trees import Window
 
 # Log odds of being right = slope * score + offset, fitted on golfers held out of training.
-HANDS_CALIBRATION, CLUB_CALIBRATION = (0.6, 1.0), (1.3, 0.3)
-BRIDGED_CONFIDENCE = 0.5
+HANDS_CALIBRATION, CLUB_CALIBRATION = (0.55, 1.6), (0.95, 1.3)
+BRIDGED_CONFIDENCE = 0.4
 LEAST_SEEN = 0.6  # a less certain candidate is on the path only thanks to its neighbours
 
 

@@ -16,7 +16,8 @@ PHASES = LAST + 1
 
 _LEAST_IDLE = -1.0  # whatever looks like no phase at all is idle
 _SURELY_IDLE = 5.0
-_MOST_EVIDENCE = 6.0
+_LEAST_EVIDENCE, _MOST_EVIDENCE = -3.0, 6.0  # an unfamiliar pose is weak evidence against a swing
+_SURE_DOWNSWING = 3.0
 _FULL_PACE = 300  # changed cells, as in a real-time backswing
 _START_COST, _SKIP_COST, _ABANDON_COST = 4.0, 4.0, 12.0
 LEAST_STRENGTH = 0.0
@@ -75,7 +76,7 @@ def spot(
         np.array([model.log_odds(tables[side], count) for model in models]) for side in (False, True)
     )
     idle = np.maximum(np.minimum(right[IDLE], left[IDLE]), _LEAST_IDLE)
-    evidence = (np.vstack([idle, right[1:], left[1:]]) - idle).clip(-_MOST_EVIDENCE, _MOST_EVIDENCE).T
+    evidence = (np.vstack([idle, right[1:], left[1:]]) - idle).clip(_LEAST_EVIDENCE, _MOST_EVIDENCE).T
     # A moment counts by how much moved in it, so that slow motion and pauses do not pile up evidence.
     weights = (paces / _FULL_PACE).clip(0.1, 1)
     scores = np.ascontiguousarray(evidence * weights[:, None], np.float64)
@@ -85,19 +86,30 @@ def spot(
     states = np.empty(count, np.int32)
     _kernels.viterbi(scores, _MOVES, states)
 
-    spotted = []
-    for start, stop in (
-        np.flatnonzero(np.diff(states != IDLE, prepend=False, append=False)).reshape(-1, 2).tolist()
-    ):
-        phases, shown = (
-            (states[start:stop] - 1) % LAST + 1,
-            evidence[np.arange(start, stop), states[start:stop]],
+    stretches = np.flatnonzero(np.diff(states != IDLE, prepend=False, append=False)).reshape(-1, 2).tolist()
+    shown = evidence[np.arange(count), states]
+    spotted = [
+        _judged(
+            start,
+            states[start:stop],
+            shown[start:stop],
+            weights[start:stop],
+            fresh and start == stretches[0][0],
         )
-        halves = [
-            half for half in (phases < AFTER_TOP, (phases >= AFTER_TOP) & (phases < LAST)) if half.any()
-        ]
-        strength = min(
-            (np.average(shown[half], weights=weights[start:stop][half]) for half in halves), default=0
-        )
-        spotted.append(Spotted(start, phases, bool(states[start] >= PHASES), float(strength)))
+        for start, stop in stretches
+    ]
     return spotted, (idle > _SURELY_IDLE) & (states == IDLE)
+
+
+def _judged(start: int, states: Ints, evidence: Floats, weights: Floats, is_first: bool) -> Spotted:
+    phases = (states - 1) % LAST + 1
+
+    def strength(first: int, last: int) -> float:
+        part = (phases >= first) & (phases <= last)
+        return float(np.average(evidence[part], weights=weights[part])) if part.any() else np.inf
+
+    back, down = strength(TAKEAWAY, AFTER_TOP - 1), strength(AFTER_TOP, AFTER_IMPACT)
+    if is_first and back < LEAST_STRENGTH and AFTER_TOP in phases and down > _SURE_DOWNSWING:
+        top = int(np.searchsorted(phases, AFTER_TOP))  # the backswing was only passed through, not seen
+        return Spotted(start + top, phases[top:], bool(states[0] >= PHASES), down)
+    return Spotted(start, phases, bool(states[0] >= PHASES), min(back, down, _MOST_EVIDENCE))

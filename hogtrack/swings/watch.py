@@ -16,7 +16,7 @@ from hogtrack.swings.spotting import AFTER_IMPACT, LEAST_STRENGTH, TAKEAWAY, Spo
 _REVIEW_EVERY = 0.5  # seconds
 _SETTLING = 0.4  # seconds of idling that end a swing
 _HELD = 1.5  # seconds of stillness after impact that end it too
-_IDLE_SECONDS, _IDLE_MOMENTS = 1.5, 60  # kept while idle: a slow takeaway shows only in hindsight
+_IDLE_SECONDS, _IDLE_MOMENTS = 2.0, 100  # kept while idle: a slow takeaway shows only in hindsight
 _LEAST_REACH = 5.0  # cells; if neither hands nor club range further, nothing is worth decoding
 # These bound the memory, at 46 kB a moment. A swing at 240 frames a second has about 700.
 MOST_MOMENTS, MOST_FRAMES = 1200, 6000
@@ -68,7 +68,7 @@ class SwingWatch:
             self._forget(tracks, idle, ended[-1].spotted.stop if ended else 0, full)
         # Each review goes over every moment again, so many moments are reviewed less often.
         pace = (last.time - moments[0].ticks[0].time) / len(moments)
-        self._due = last.time + max(_REVIEW_EVERY, pace * (len(moments) - 2 * _IDLE_MOMENTS) / 4)
+        self._due = last.time + max(_REVIEW_EVERY, pace * (len(moments) - _IDLE_MOMENTS) / 5)
         return ended
 
     def _forget(self, tracks: Tracks, idle: Flags, reported: int, full: bool) -> None:
@@ -96,5 +96,5 @@ def _reach(tracks: Tracks) -> float:
 def _has_ended(spotted: Spotted, tracks: Tracks, now: float) -> bool:
     if spotted.stop < len(tracks.times):
         duration = tracks.times[spotted.stop] - tracks.times[spotted.start]
-        return bool(now - tracks.times[spotted.stop] >= max(_SETTLING, duration / 5))
+        return bool(now - tracks.times[spotted.stop] >= max(_SETTLING, duration / 2.5))
     return bool(spotted.phases[-1] >= AFTER_IMPACT and now - tracks.times[-1] >= _HELD)

@@ -5,7 +5,7 @@ import numpy as np
 from hogtrack.arrays import Flags, Floats, Ints
 
 _USUAL_LENGTH = 26.0  # cells from the hands to the head, until the club has been seen
-_SURE_SCORE = 2.0
+_SURE_SCORE = 1.5
 _NEAR_EDGE = 3.5  # cells
 _SHORT = 0.75  # of the club's full length
 

@@ -41,7 +41,7 @@ class Target(NamedTuple):
         return (self.blocks + 1) / 2 - REACH
 
 
-HANDS, CLUB = Target(6, 9, -2.0, 5.0), Target(5, 16, 0.0, 5.0)
+HANDS, CLUB = Target(6, 12, -2.0, 8.0), Target(5, 24, 0.0, 8.0)
 
 
 def first_windows(view: View) -> tuple[Window, Window]:
@@ -80,7 +80,9 @@ def track_object(
         planes, searchable = descriptor_planes(luma), SEARCHABLE.clipped(*visible[index])
         if trail:
             set_origin(planes, *origin)
-            x, y = np.rint(np.clip(predict(trail, index), searchable[:2], np.subtract(searchable[2:], 1)))
+            x, y = np.rint(
+                np.clip(predict(trail, len(trail)), searchable[:2], np.subtract(searchable[2:], 1))
+            )
             tries = [(0, target.suffices), (target.search, target.qualifies)]
             windows = [
                 (searchable.clipped(x - far, y - far, x + far + 1, y + far + 1), least)
@@ -95,7 +97,7 @@ def track_object(
                 row, column = divmod(int(scores.argmax()), scores.shape[1])
                 x, y = window.left + column, window.top + row
                 origin = origin if trail else (x, y)
-                trail.append((index, x, y))
+                trail.append((len(trail), x, y))  # as in equation 4, skipped frames do not count
                 found[index] = x + target.centre, y + target.centre, scores.max() / PER_LOGIT
                 # now - before > t is now > t + before, so the change is read in place as well.
                 shifts = np.where(is_change, planes[plane % BLOCK, y + dy, x + dx].astype(int) - 128, 0)

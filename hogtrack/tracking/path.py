@@ -13,17 +13,12 @@ from hogtrack.trees import Window
 # A prediction's spread, in cells, is rest + pace * the scene's pace + speed * the point's own step.
 # A miss costs weight * log(1 + (miss / spread)^2), plus `widening` for a wide spread, and at most
 # `jump`. A frame without the point costs `missing`. Costs are in the candidates' log odds.
-HANDS_MOTION = {"rest": 1.0, "pace": 0.08, "speed": 0.6, "weight": 3, "widening": 2, "jump": 16, "missing": 7}
-CLUB_MOTION = {
-    "rest": 1.0,
-    "pace": 0.3,
-    "speed": 0.9,
-    "weight": 1.4,
-    "widening": 0.6,
-    "jump": 8,
-    "missing": 1,
-}
+HANDS_MOTION = dict(rest=1.0, pace=0.12, speed=1.0, weight=3, widening=1.2, jump=14, missing=6)
+CLUB_MOTION = dict(rest=1.0, pace=0.5, speed=1.6, weight=1.4, widening=0.6, jump=8, missing=1)
 STRETCH = 0.5  # the cost of a change in the club's length
+
+_MISSING_INSIDE = 1.5  # the further cost of a missing club that was expected inside the picture
+_CLEAR_OF_EDGE = 8.0  # cells
 
 _WINDOW_SPREADS = 4.0
 _WINDOW_RIVALS = 6.0  # paths within this of the best have their windows searched too
@@ -56,9 +51,14 @@ class Path:
             HEAD_WINDOW.clipped(*head) if self._sure[1] else HEAD_WINDOW,
         )
 
-    def advance(self, elapsed: float, changed: int, candidates: Candidates) -> Step:
+    def advance(self, elapsed: float, changed: int, visible: Window, candidates: Candidates) -> Step:
+        hands, clubs = candidates
+        _, expected = self._beam.windows(elapsed, changed**0.5, spreads=0.01, behind=0.0)
+        margins = np.subtract(expected, visible) * (1, 1, -1, -1)
+        if margins.min() > _CLEAR_OF_EDGE:  # leaving the picture would not explain a missing club
+            clubs = clubs + np.array([0, 0, _MISSING_INSIDE, 0], np.float32)
         links = np.empty((_kernels.BEAM_WIDTH, 3), np.int16)
-        count = self._beam.advance(elapsed, changed**0.5, *candidates, links)
+        count = self._beam.advance(elapsed, changed**0.5, hands, clubs, links)
         step = Step(candidates, links[:count])
         self._steps, self._sure = self._steps + 1, trace([step])[0, :, 2] > _SURE_SCORE
         return step
