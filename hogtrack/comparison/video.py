@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hogtrack.arrays import Bytes
-from hogtrack.comparison.alignment import Aligned, matched_times, warp
+from hogtrack.comparison.alignment import Aligned, warp
 from hogtrack.comparison.findings import Comparison, Difference
 from hogtrack.comparison.guide import first_changes
 from hogtrack.comparison.panel import MARK_COLOUR, PANEL_SIZE, Panel
@@ -39,14 +39,14 @@ class Shot(NamedTuple):
 def plan_shots(own: Aligned, other: Aligned) -> list[Shot]:
     """From the first event that both swings show to the last. Neither swing ever runs backwards."""
     pairs = warp(own, other)
-    pins = np.column_stack([own.key_times, matched_times(own, other)])
+    pins = np.column_stack([own.key_times, other.key_times])
     pauses = [
         Shot(tuple(pin), name) for name, pin in zip(EVENTS, pins, strict=True) if np.isfinite(pin).all()
     ]
     shots = pauses[:1]
     for start, end in pairwise(pauses):
         times = np.linspace(start.times[0], end.times[0], _MOVE_FRAMES + 1)[1:-1]
-        matched = np.interp(times, pairs[:, 0], pairs[:, 1]).clip(start.times[1], end.times[1])
+        matched = np.interp(times, pairs[:, 0], pairs[:, 1])
         shots += [*map(Shot, zip(times, matched, strict=True)), end]
     return shots
 
