@@ -75,7 +75,7 @@ def main(corpus: Path, models: Path | None = None) -> None:
         found = len(impacts) - len(missed)
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
         print(
-            f"{kind}: {number / _FPS / 60:.1f} minutes, {found} of {len(impacts)} swings found (missed: {missed}),"
+            f"{kind}: {number / _FPS / 60:.1f} minutes, {found} of {len(impacts)} found (missed: {missed}),"
             f" {len(spans) - found} false, peak memory {peak:.0f} MB"
         )
 

@@ -91,9 +91,10 @@ cdef inline bint same_size(const Py_ssize_t *a, const Py_ssize_t *b) noexcept no
     return a[0] == b[0] and a[1] == b[1]
 
 
-cdef inline int cell_at(double position, Py_ssize_t count) noexcept nogil:
+cdef inline int cell_at(float position, int count) noexcept nogil:
     """The index that holds `position`, or the nearest one; 0 for a NaN."""
-    return 0 if not position > 0 else <int>position if position < count else <int>count - 1
+    position = position if position > 0 else 0
+    return <int>(position if position < count - 1 else count - 1)
 
 
 include "images.pxi"

@@ -129,6 +129,7 @@ def learn_background(const uint8_t[:, ::1] image, const uint8_t[:, ::1] previous
 def count_changed(const uint8_t[:, ::1] a, const uint8_t[:, ::1] b, uint8_t threshold):
     """How many values differ by more than the threshold."""
     require(same_size(a.shape, b.shape), "shapes differ")
+    require(a.shape[0] * a.shape[1] < 2**31, "the images are too large")
     with nogil:
         changed = kernels.count_changed(&a[0, 0], &b[0, 0], a.shape[0] * a.shape[1], threshold)
     return changed

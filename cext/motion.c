@@ -28,7 +28,7 @@ static void learn_background(const uint8_t *image, const uint8_t *previous, size
 }
 
 static int64_t count_changed(const uint8_t *a, const uint8_t *b, size_t count, uint8_t threshold) {
-    int64_t changed = 0;
+    uint32_t changed = 0;
     for (size_t i = 0; i < count; i++) changed += (excess(a[i], b[i]) | excess(b[i], a[i])) > threshold;
     return changed;
 }

@@ -98,13 +98,18 @@ def shape_features(
         require(0 <= probes[p, 1] < shapes.shape[1] and 0 <= probes[p, 2] < shapes.shape[1], "no such point")
     cdef const float *a
     cdef const float *b
+    cdef const float *probe
+    cdef const float *points
+    cdef const uint8_t *frame
+    cdef uint8_t *row
+    cdef int rows = planes.shape[2], columns = planes.shape[3], x, y
     with nogil:
         for i in range(count):
+            frame, points, row = &planes[frames[i], 0, 0, 0], &shapes[i, 0, 0], &out[i, 0]
+            probe = &probes[0, 0]
             for p in range(probes.shape[0]):
-                a, b = &shapes[i, <int>probes[p, 1], 0], &shapes[i, <int>probes[p, 2], 0]
-                out[i, p] = planes[
-                    frames[i],
-                    <int>probes[p, 0],
-                    cell_at(a[1] + probes[p, 3] * (b[1] - a[1]) + probes[p, 5], planes.shape[2]),
-                    cell_at(a[0] + probes[p, 3] * (b[0] - a[0]) + probes[p, 4], planes.shape[3]),
-                ]
+                a, b = points + 2 * <int>probe[1], points + 2 * <int>probe[2]
+                x = cell_at(a[0] + probe[3] * (b[0] - a[0]) + probe[4], columns)
+                y = cell_at(a[1] + probe[3] * (b[1] - a[1]) + probe[5], rows)
+                row[p] = frame[(<Py_ssize_t>probe[0] * rows + y) * columns + x]
+                probe += 6

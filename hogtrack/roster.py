@@ -55,7 +55,8 @@ class Golfer:
         offset = (stance.x - x) / height, (stance.y - y) / height, math.log(stance.height / height)
         self._offsets = np.vstack([self._offsets[1 - _REMEMBERED :], offset])
         dx, dy, growth = usual = np.median(self._offsets, axis=0).tolist()
-        if math.hypot(dx, dy) > _DRIFT or abs(growth) > _ZOOM:
+        # Moving the stage puts a jump in the tracks, so a swing in progress is given more slack.
+        if max(math.hypot(dx, dy) / _DRIFT, abs(growth) / _ZOOM) > (3 if self.watch.is_swinging else 1):
             self.follower.stage.move_to(self.stance.nudged(dx, dy, growth))
             self._offsets -= usual
 

@@ -25,24 +25,29 @@ _ROUNDS = (96, 256, 416)
 _MOST_FRAMES = 45  # of a take, so that slow motion does not outweigh real time
 
 
-def train_finders(clips: list[Clip], rng: np.random.Generator) -> dict[str, list[Classifier]]:
-    """The models of hands and of heads, with rounds of hard negatives from the same takes."""
+def finder_places(rng: np.random.Generator) -> list[Ints]:
+    """The features that the models of hands and of heads choose from."""
     sharp, blurred = range(planes.SHARP), range(planes.BLURRED, planes.WIDE)
     wide, place = range(planes.WIDE, planes.ACROSS), range(planes.ACROSS, planes.PLANES)
     hands = [(sharp, 900, 2.0), (blurred, 1200, 4.0), (wide, 500, 8.0), (place, 0, 0.0)]
     head = [(sharp, 1100, 1.5), (blurred, 700, 3.0), (wide, 250, 4.0), (place, 0, 0.0)]
-    places = [
+    return [
         scatter_places(groups, (reach, reach), rng)
         for groups, reach in ((hands, candidates.HANDS_REACH), (head, candidates.HEAD_REACH))
     ]
+
+
+def train_finders(clips: list[Clip], rng: np.random.Generator) -> dict[str, list[Classifier]]:
+    """The models of hands and of heads, with rounds of hard negatives from the same takes."""
+    places = finder_places(rng)
     models: list[Classifier] = []
     parts: list[list[Samples]] = []
     for trees in _ROUNDS:
         parts += over_takes(
-            partial(_sample_points, places, models), clips, _PLAN, rng, "Hands and head samples"
+            partial(sample_points, places, models), clips, _PLAN, rng, "Hands and head samples"
         )
         problems = [(transposed([part[i] for part in parts]), places[i]) for i in range(2)]
-        models = boost_each(problems, Recipe(trees, shrinkage=0.3, slack=0.7), rng, "hands and head")
+        models = boost_each(problems, Recipe(trees, shrinkage=0.3, slack=0.5), rng, "hands and head")
     return {"hands": models[:1], "head": models[1:]}
 
 
@@ -66,7 +71,7 @@ def train_judges(clips: list[Clip], finders: Models, rng: np.random.Generator) -
 
 
 def _labelled(take: Take) -> Iterator[tuple[Evidence, Floats, float, Flags]]:
-    """For a spread of the take's shots: the evidence, the points in cells, a weight, and which are outside."""
+    """For a spread of the take's shots: the evidence, the points in cells, a weight, and `outside`."""
     evidence, clip = Evidence(), take.clip
     share = _MOST_FRAMES / max((~np.isnan(take.stances[:, 0])).sum(), 1)
     top, follow_through = clip.events[3], np.nanmax(clip.events[:7], initial=0)
@@ -98,7 +103,7 @@ def _within(window: Window, cells: Floats) -> Floats:
     return cells[((cells >= window[:2]) & (cells < window[2:])).all(axis=1)]
 
 
-def _sample_points(places: list[Ints], models: list[Classifier], take: Take) -> list[Samples]:
+def sample_points(places: list[Ints], models: list[Classifier], take: Take) -> list[Samples]:
     rng, collectors = take.rng, [Collector(each) for each in places]
     parts = (
         (HANDS, candidates.HANDS_WINDOW, candidates.find_hands),

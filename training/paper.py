@@ -23,7 +23,9 @@ def train_paper(clips: list[Clip], rng: np.random.Generator) -> list[Classifier]
     models: list[Classifier] = []
     takes = []
     for trees in (128, 512):
-        takes += over_takes(partial(patches, 40, models), clips, Plan({"clips": 4}), rng, "Patches")
+        takes += over_takes(
+            partial(patches, 40, models), clips, Plan({"clips": 5}, slow_share=0.15), rng, "Patches"
+        )
         problems = [
             (
                 transposed([take[name] for take in takes]),
@@ -56,7 +58,7 @@ def patches(most_frames: int, models: list[Classifier], take: Take) -> dict[str,
             )
             paper.set_origin(planes, *origins.setdefault(name, cell))
             wanted = at_address or rng.random() < share
-            tried = wanted * NEGATIVES * (24 if models else 3)
+            tried = wanted * NEGATIVES * (32 if models else 3)
             others = cell + rng.integers(-target.search, target.search + 1, (tried, 2))
             others = others[_searchable(others) & (np.hypot(*(others + target.centre - truth).T) > _WRONG)]
             values = read_cells(planes, np.vstack([cell, others]), places[name])
@@ -65,7 +67,7 @@ def patches(most_frames: int, models: list[Classifier], take: Take) -> dict[str,
             else:
                 values[:, size:-2] += 128 - previous[name]
             # In use, the last patch is now and then not the object's.
-            slip = rng.integers(-2, 3, 2) * (take.varied and rng.random() < 0.5)
+            slip = rng.integers(-2, 3, 2) * rng.choice([0, 1, 5]) * take.varied
             previous[name] = read_cells(
                 planes, (cell + slip * _searchable((cell + slip)[None]))[None], places[name][:size]
             )[0]

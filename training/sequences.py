@@ -128,6 +128,8 @@ def _spoiled(moments: list[Moment], rng: np.random.Generator) -> Tracks:
         lost = found[stretch(count // 3)]
         place = rng.normal((CENTRE[0], CENTRE[1] - 17, 1.5), (6, 6, 2)) if rng.random() < 0.6 else np.nan
         lost[:, 0], lost[:, 1] = place, np.nan
+    if rng.random() < 0.3:  # the stage is moved to catch up with the detector
+        found[rng.integers(count) :, :, :2] += rng.normal(0, 2.5, 2)
     found[..., :2] += rng.normal(0, rng.uniform(0, 0.3), found[..., :2].shape)
     found[..., 2] -= rng.uniform(0, 2)
     return Tracks(moments[start:stop], found[start:stop])

@@ -18,7 +18,7 @@ from training.corpus import CLUB, FIRST_JOINT, Clip
 from training.looks import Backdrop, Lighting
 
 T = TypeVar("T")
-STANCE_ERROR = (0.025, 0.035, 0.085)  # the detector's on unseen golfers: x, y and log height
+STANCE_ERROR = (0.03, 0.04, 0.11)  # the detector's on unseen golfers: x, y and log height
 _REAL_TIME_FRAMES = 19  # from toe_up to impact, at 30 frames a second
 _BACKDROPS_A_CLIP = 8
 

@@ -7,9 +7,22 @@ from hogtrack.pose import cascade
 from hogtrack.result import EVENTS, JOINTS, Joint, Swing
 from hogtrack.shapes import fit_shapes
 from hogtrack.swings.observation import Observation
+from hogtrack.trees import probability
 
-_BATCH = 64  # moments at a time, which bounds the memory
+_BATCH = 16  # moments at a time, so that their planes stay in cache
 _SMOOTHING_MOTION = 16.0  # the scene's pace, summed, over which poses are averaged
+_NEIGHBOURS = 10  # moments on each side that can count
+_FOLLOW_THROUGH = EVENTS.index("mid_follow_through")
+_PART_ODDS = {
+    "head": -0.9,
+    "shoulder": -0.9,
+    "elbow": -0.8,
+    "wrist": 0.6,
+    "hip": -0.45,
+    "knee": 0.35,
+    "ankle": 0,
+}
+_JOINT_ODDS = np.array([_PART_ODDS[name.rpartition("_")[2]] for name in JOINTS])
 
 
 def estimate_joints(swing: Swing, seen: Observation) -> list[dict[str, Joint | None]]:
@@ -37,7 +50,7 @@ def estimate_joints(swing: Swing, seen: Observation) -> list[dict[str, Joint | N
     rough = cascade.to_stage(shapes[:, : cascade.HANDS], mirrored)
     rough = rough[:, cascade.OTHER_SIDE] if mirrored else rough
     cells, unrest = _smoothed(rough, np.cumsum([1 + moment.changed**0.5 for moment in moments]))
-    confidences = _confidences(unrest, mirrored).round(3).tolist()
+    confidences = _confidences(unrest, seen.tracks.found[span, 0, 2], progress).round(3).tolist()
     poses = []
     for moment, pose, sure in zip(moments, cells, confidences, strict=True):
         inside = ((pose >= moment.visible[:2]) & (pose <= moment.visible[2:])).all(axis=1).tolist()
@@ -51,14 +64,22 @@ def estimate_joints(swing: Swing, seen: Observation) -> list[dict[str, Joint | N
 
 def _smoothed(poses: Floats, clock: Floats) -> tuple[Floats, Floats]:
     """Poses averaged over like amounts of motion, and how far the estimates about each one scatter."""
-    weights = np.exp(-0.5 * ((clock[:, None] - clock) / _SMOOTHING_MOTION) ** 2)
+    near = np.arange(len(clock))[:, None] + np.arange(-_NEIGHBOURS, _NEIGHBOURS + 1)
+    apart = clock.take(near, mode="clip") - clock[:, None]
+    weights = np.exp(-0.5 * (apart / _SMOOTHING_MOTION) ** 2) * ((near >= 0) & (near < len(clock)))
     weights /= weights.sum(axis=1, keepdims=True)
     # A local line, since a plain average would lag at the ends and cut the corners.
-    centred = clock - (weights @ clock)[:, None]
-    slope = weights * centred / ((weights * centred**2).sum(axis=1, keepdims=True) + 1)
-    smooth = np.tensordot(weights + slope * centred.diagonal()[:, None], poses, 1)
-    return smooth, np.sqrt(weights @ ((smooth - poses) ** 2).sum(axis=2))
+    centre = (weights * apart).sum(axis=1, keepdims=True)
+    slope = weights * (apart - centre) / ((weights * (apart - centre) ** 2).sum(axis=1, keepdims=True) + 1)
+
+    def mixed(shares: Floats, values: Floats) -> Floats:
+        return np.einsum("nk,nk...->n...", shares, values.take(near, axis=0, mode="clip"))
+
+    smooth = mixed(weights - slope * centre, poses)
+    return smooth, np.sqrt(mixed(weights, ((smooth - poses) ** 2).sum(axis=2)))
 
 
-def _confidences(unrest: Floats, mirrored: bool) -> Floats:
-    return 1 / (1 + unrest)
+def _confidences(unrest: Floats, hands_scores: Floats, progress: Floats) -> Floats:
+    """The chance of agreeing with the labels, by a logistic fit on golfers held out of training."""
+    of_frame = 0.23 * np.nan_to_num(hands_scores, nan=-3).clip(-3, 6) - 0.9 * (progress > _FOLLOW_THROUGH)
+    return probability(_JOINT_ODDS - 1.77 * np.log(unrest + 0.05) + of_frame[:, None])

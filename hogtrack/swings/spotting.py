@@ -14,12 +14,12 @@ from hogtrack.trees import Classifier
 IDLE, TAKEAWAY, AFTER_TOP, BEFORE_IMPACT, AFTER_IMPACT, LAST = 0, 1, 4, 5, 6, 7
 PHASES = LAST + 1
 
-_LEAST_IDLE = -1.0  # whatever looks like no phase at all is idle
+_LEAST_IDLE = -4.0  # whatever looks still less like any phase is idle
 _SURELY_IDLE = 5.0
 _LEAST_EVIDENCE, _MOST_EVIDENCE = -3.0, 6.0  # an unfamiliar pose is weak evidence against a swing
-_SURE_DOWNSWING = 3.0
+_SURE, _THROUGH = 3.0, 2.5  # log odds of a downswing that needs no more proof, and of a follow-through
 _FULL_PACE = 300  # changed cells, as in a real-time backswing
-_START_COST, _SKIP_COST, _ABANDON_COST = 4.0, 4.0, 12.0
+_START_COST, _STEP_COST, _SKIP_COST, _ABANDON_COST = 2.0, 2.0, 4.0, 12.0
 LEAST_STRENGTH = 0.0
 
 
@@ -27,7 +27,8 @@ def _moves() -> Floats:
     """Log odds of each change of state: idle, then a right-hander's phases, then a left-hander's."""
     one = np.full((PHASES, PHASES), -np.inf)
     np.fill_diagonal(one, 0)
-    one[np.arange(1, LAST), np.arange(2, PHASES)] = one[LAST, IDLE] = 0
+    # Each step costs a little, or hurrying through phases that were not seen would be a cheap way out.
+    one[np.arange(1, LAST), np.arange(2, PHASES)], one[LAST, IDLE] = -_STEP_COST, 0
     one[IDLE, TAKEAWAY] = -_START_COST
     # A chip turns back before the club or the arm is level, and may stop short after impact.
     one[1:AFTER_TOP, BEFORE_IMPACT] = one[2, AFTER_TOP] = one[AFTER_IMPACT, IDLE] = -_SKIP_COST
@@ -48,6 +49,9 @@ class Spotted(NamedTuple):
     phases: Ints
     left_handed: bool
     strength: float  # the log odds against idling of the less convincing half: going back, or coming down
+    goes_through: bool = (
+        True  # whether the club is seen past the ball, or the moments end in a full downswing
+    )
 
     @property
     def stop(self) -> int:
@@ -55,9 +59,8 @@ class Spotted(NamedTuple):
 
     @property
     def is_swing(self) -> bool:
-        """Whether the club came down, convincingly. Anything less is a waggle."""
-        came_down = self.phases[0] <= AFTER_TOP and self.phases[-1] >= BEFORE_IMPACT
-        return bool(came_down) and self.strength >= LEAST_STRENGTH
+        """Whether the club came down and on, convincingly. Anything less is a waggle or a rehearsal."""
+        return bool(self.phases[0] <= AFTER_TOP and self.goes_through and self.strength >= LEAST_STRENGTH)
 
 
 def spot(
@@ -88,28 +91,33 @@ def spot(
 
     stretches = np.flatnonzero(np.diff(states != IDLE, prepend=False, append=False)).reshape(-1, 2).tolist()
     shown = evidence[np.arange(count), states]
-    spotted = [
-        _judged(
-            start,
-            states[start:stop],
-            shown[start:stop],
-            weights[start:stop],
-            fresh and start == stretches[0][0],
+    spotted = []
+    for start, stop in stretches:
+        is_first, is_last = fresh and not spotted, stop == count
+        spotted.append(
+            _judged(start, states[start:stop], shown[start:stop], weights[start:stop], is_first, is_last)
         )
-        for start, stop in stretches
-    ]
     return spotted, (idle > _SURELY_IDLE) & (states == IDLE)
 
 
-def _judged(start: int, states: Ints, evidence: Floats, weights: Floats, is_first: bool) -> Spotted:
-    phases = (states - 1) % LAST + 1
+def _judged(
+    start: int, states: Ints, evidence: Floats, weights: Floats, is_first: bool, is_last: bool
+) -> Spotted:
+    phases, left_handed = (states - 1) % LAST + 1, bool(states[0] >= PHASES)
 
-    def strength(first: int, last: int) -> float:
+    def strength(first: int, last: int, otherwise: float = _MOST_EVIDENCE) -> float:
         part = (phases >= first) & (phases <= last)
-        return float(np.average(evidence[part], weights=weights[part])) if part.any() else np.inf
+        return float(np.average(evidence[part], weights=weights[part])) if part.any() else otherwise
 
     back, down = strength(TAKEAWAY, AFTER_TOP - 1), strength(AFTER_TOP, AFTER_IMPACT)
-    if is_first and back < LEAST_STRENGTH and AFTER_TOP in phases and down > _SURE_DOWNSWING:
+    is_full = (
+        strength(AFTER_TOP, AFTER_TOP, otherwise=0) > _SURE
+        and strength(BEFORE_IMPACT, BEFORE_IMPACT, 0) > _SURE
+    )
+    goes_through = max(strength(AFTER_IMPACT, AFTER_IMPACT, 0), strength(LAST, LAST, 0)) > _THROUGH or (
+        is_full and is_last
+    )
+    if is_first and is_full and back < LEAST_STRENGTH:
         top = int(np.searchsorted(phases, AFTER_TOP))  # the backswing was only passed through, not seen
-        return Spotted(start + top, phases[top:], bool(states[0] >= PHASES), down)
-    return Spotted(start, phases, bool(states[0] >= PHASES), min(back, down, _MOST_EVIDENCE))
+        return Spotted(start + top, phases[top:], left_handed, down, goes_through)
+    return Spotted(start, phases, left_handed, min(back, down), goes_through)

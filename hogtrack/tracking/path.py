@@ -14,10 +14,10 @@ from hogtrack.trees import Window
 # A miss costs weight * log(1 + (miss / spread)^2), plus `widening` for a wide spread, and at most
 # `jump`. A frame without the point costs `missing`. Costs are in the candidates' log odds.
 HANDS_MOTION = dict(rest=1.0, pace=0.12, speed=1.0, weight=3, widening=1.2, jump=14, missing=6)
-CLUB_MOTION = dict(rest=1.0, pace=0.5, speed=1.6, weight=1.4, widening=0.6, jump=8, missing=1)
+CLUB_MOTION = dict(rest=1.0, pace=0.5, speed=1.6, weight=1.4, widening=0.7, jump=8, missing=0.5)
 STRETCH = 0.5  # the cost of a change in the club's length
 
-_MISSING_INSIDE = 1.5  # the further cost of a missing club that was expected inside the picture
+_MISSING_INSIDE = 1.6  # the further cost of a missing club that was expected inside the picture
 _CLEAR_OF_EDGE = 8.0  # cells
 
 _WINDOW_SPREADS = 4.0
