@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from hogtrack.arrays import Bytes, Ints
+from hogtrack.arrays import Bytes, Floats, Ints
 from hogtrack.golfers.stage import COLUMNS, GOLFER_HEIGHT
 from hogtrack.tracking import paper
 from hogtrack.trees import Classifier
@@ -39,46 +39,66 @@ def train_paper(clips: list[Clip], rng: np.random.Generator) -> list[Classifier]
 
 def patches(most_frames: int, models: list[Classifier], take: Take) -> dict[str, Samples]:
     """The descriptors of one take, shown right-handed. With `models`, the negatives are hard ones."""
-    rng, mirrored = take.rng, take.mirrored != take.clip.left_handed
-    places = {name: target.places for name, (_, target) in TARGETS.items()}
-    collectors = {name: Collector(places[name]) for name in TARGETS}
-    origins: dict[str, Ints] = {}
-    previous: dict[str, Bytes] = {}
+    mirrored = take.mirrored != take.clip.left_handed
+    samplers = [
+        _Sampler(target, take, models[i] if models else None)
+        for i, (_, target) in enumerate(TARGETS.values())
+    ]
     share = most_frames / max((~np.isnan(take.stances[:, 0])).sum(), 1)
     for index, shot in take.shots():
         planes = paper.descriptor_planes(shot.luma[:, ::-1] if mirrored else shot.luma)
-        for which, (name, (part, target)) in enumerate(TARGETS.items()):
+        for sampler, (part, _) in zip(samplers, TARGETS.values(), strict=True):
             truth = shot.placement.to_cells(take.points[index, part])
             truth[0] = COLUMNS - truth[0] if mirrored else truth[0]
-            if take.outside[index, part] or not _searchable(truth[None]).all():
-                continue
-            cell, size = np.rint(truth - target.centre).astype(int), target.blocks**2 * paper.BLOCK
-            at_address = name not in origins or (
-                take.varied and take.frames[index] <= take.clip.events[0] and rng.random() < 0.5
-            )
-            paper.set_origin(planes, *origins.setdefault(name, cell))
-            wanted = at_address or rng.random() < share
-            tried = wanted * NEGATIVES * (32 if models else 3)
-            others = cell + rng.integers(-target.search, target.search + 1, (tried, 2))
-            others = others[_searchable(others) & (np.hypot(*(others + target.centre - truth).T) > _WRONG)]
-            values = read_cells(planes, np.vstack([cell, others]), places[name])
-            if at_address:  # the tracker starts with no change and no offset, wherever it looks
-                values[:, size:] = 128
-            else:
-                values[:, size:-2] += 128 - previous[name]
-            # In use, the last patch is now and then not the object's.
-            slip = rng.integers(-2, 3, 2) * rng.choice([0, 1, 5]) * take.varied
-            previous[name] = read_cells(
-                planes, (cell + slip * _searchable((cell + slip)[None]))[None], places[name][:size]
-            )[0]
-            if wanted:
-                negatives = values[1:]
-                if models:
-                    scores = models[which].log_odds(np.ascontiguousarray(negatives.T), len(negatives))
-                    negatives = negatives[np.argsort(-scores, kind="stable")]
-                collectors[name].add(values[:1], True, 1)
-                collectors[name].add(negatives[:NEGATIVES].copy(), False, 1)
-    return {name: collector.samples() for name, collector in collectors.items()}
+            if not take.outside[index, part] and _searchable(truth[None]).all():
+                sampler.see(
+                    planes, truth, take.frames[index] <= take.clip.events[0], take.rng.random() < share
+                )
+    return {name: sampler.collector.samples() for name, sampler in zip(TARGETS, samplers, strict=True)}
+
+
+class _Sampler:
+    """Follows one object through a take, as the tracker would if it were always right."""
+
+    def __init__(self, target: paper.Target, take: Take, miner: Classifier | None) -> None:
+        self._target, self._places, self._rng, self._varied = target, target.places, take.rng, take.varied
+        self._miner, self.collector = miner, Collector(self._places)
+        self._origin = self._last_cell = np.zeros(2, int)
+        self._last_planes: Bytes | None = None
+
+    def see(self, planes: Bytes, truth: Floats, at_address: bool, wanted: bool) -> None:
+        cell = np.rint(truth - self._target.centre).astype(int)
+        if self._last_planes is None:
+            self._origin = cell
+        is_start = self._last_planes is None or (self._varied and at_address and self._rng.random() < 0.3)
+        if wanted or is_start:
+            self._add(planes, cell, truth, None if is_start else self._last_planes)
+        self._last_planes, self._last_cell = planes, cell
+
+    def _add(self, planes: Bytes, cell: Ints, truth: Floats, last_planes: Bytes | None) -> None:
+        rng, target, size = self._rng, self._target, self._target.blocks**2 * paper.BLOCK
+        others = cell + rng.integers(
+            -target.search, target.search + 1, (NEGATIVES * (32 if self._miner else 3), 2)
+        )
+        others = others[_searchable(others) & (np.hypot(*(others + target.centre - truth).T) > _WRONG)]
+        cells = np.vstack([cell, others])
+        paper.set_origin(planes, *self._origin)
+        values = read_cells(planes, cells, self._places)
+        if last_planes is None:  # the tracker starts with no change and no offset, wherever it looks
+            values[:, size:] = 128
+        else:
+            last_cells = self._last_cell[None]
+            if self._varied and rng.random() < 0.5:
+                # A tracker that has gone astray compares the object with some other patch, and that
+                # patch with itself. Unless it learns that, it stays on the first still thing it meets.
+                last_cells = np.vstack([others[:1] if rng.random() < 0.5 else last_cells, others])
+            values[:, size:-2] += 128 - read_cells(last_planes, last_cells, self._places[:size])
+        negatives = values[1:]
+        if self._miner:
+            scores = self._miner.log_odds(np.ascontiguousarray(negatives.T), len(negatives))
+            negatives = negatives[np.argsort(-scores, kind="stable")]
+        self.collector.add(values[:1].copy(), True, 1)
+        self.collector.add(negatives[:NEGATIVES].copy(), False, 1)
 
 
 def _searchable(cells: np.ndarray) -> np.ndarray:

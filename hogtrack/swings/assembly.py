@@ -17,13 +17,14 @@ _LEAST_MARGIN = 0.3  # seconds before address and after the finish
 def assemble(seen: Observation) -> Swing:
     spotted, events = seen.spotted, seen.events
     tracks = Tracks(seen.tracks.moments, seen.tracks.found, face_on=seen.view == "face-on")
-    frames = _paper_frames(seen) if seen.options.method == "paper" else frames_of(tracks)
     first = events["address"].time if events["address"] else tracks.times[spotted.start]
     last = events["finish"].time if events["finish"] else tracks.moments[spotted.stop - 1].ticks[-1].time
     top = tracks.times[spotted.start + np.searchsorted(spotted.phases, AFTER_TOP)]
     margin = max(_LEAST_MARGIN, 0.4 * (top - first))
     times = [first, last, *(event.time for event in events.values() if event)]
     first, last = min(times), max(times)
+
+    frames = _paper_frames(seen, first - margin) if seen.options.method == "paper" else frames_of(tracks)
 
     placement = tracks.moments[spotted.start].ticks[0].placement
     return Swing(
@@ -47,9 +48,9 @@ def _body_box(seen: Observation, placement: Placement) -> tuple[float, float, fl
     return round(left, 1), round(top, 1), round(width, 1), round(height, 1)
 
 
-def _paper_frames(seen: Observation) -> list[Frame]:
-    """The paper's tracker, started just before the takeaway. It reports only what it recognises."""
-    start, moments = max(seen.spotted.start - 1, 0), seen.tracks.moments
+def _paper_frames(seen: Observation, since: float) -> list[Frame]:
+    """The paper's tracker, started at the time `since`. It reports only what it recognises."""
+    start, moments = max(int(np.searchsorted(seen.tracks.times, since, "right")) - 1, 0), seen.tracks.moments
     lumas = [moment.luma for moment in moments[start:] if moment.luma is not None]
     visible = [moment.visible for moment in moments[start:]]
     found = np.full_like(seen.tracks.found, np.nan)

@@ -41,7 +41,7 @@ class Target(NamedTuple):
         return (self.blocks + 1) / 2 - REACH
 
 
-HANDS, CLUB = Target(6, 20, -1.0, 8.0), Target(5, 32, 0.0, 8.0)
+HANDS, CLUB = Target(6, 32, 0.0, 8.0), Target(5, 48, 0.0, 8.0)
 
 
 def first_windows(view: View) -> tuple[Window, Window]:
