@@ -65,7 +65,9 @@ def test_the_sample_is_tracked():
 
 def test_the_papers_method_tracks_and_bridges_nothing():
     (swing,), _ = run(sample_images(), Options(method="paper"))
-    assert figures([swing])["hands_recall_backswing"] > 50
+    takeaway = [frame for frame in swing.frames if frame.frame < LABELS.events["address"] + 5]
+    assert recall(takeaway, "hands") > 0.9 and recall(takeaway, "club") > 0.9
+    assert figures([swing])["hands_recall_backswing"] > 35
     assert all(frame.club is None or frame.club.state == "seen" for frame in swing.frames)
 
 

@@ -91,7 +91,7 @@ def spot(
 
     stretches = np.flatnonzero(np.diff(states != IDLE, prepend=False, append=False)).reshape(-1, 2).tolist()
     shown = evidence[np.arange(count), states]
-    spotted = []
+    spotted: list[Spotted] = []
     for start, stop in stretches:
         is_first, is_last = fresh and not spotted, stop == count
         spotted.append(

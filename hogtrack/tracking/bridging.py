@@ -66,9 +66,15 @@ def _arc(times: Floats, shaft: Floats, before: int, after: int, face_on: bool) -
     lengths, turn = (abs(start), abs(end)), np.angle(end * start.conjugate())
     if min(lengths) < 0.5 * max(lengths) or max(lengths) < _NEAR or (abs(turn) > _WIDE_TURN and not face_on):
         return _curve(times, shaft, before, after)  # it points at the camera, so its angle means little
-    part = (times[before + 1 : after] - times[before]) / (times[after] - times[before])
     if abs(turn) > _WIDE_TURN:  # either way round is possible: go on as it was turning
         leaving, joining = _slopes(times, shaft, before, after)
         if (leaving / start + joining / end).imag * turn < 0:
             turn -= np.copysign(2 * np.pi, turn)
-    return start * (1 + part * (lengths[1] / lengths[0] - 1)) * np.exp(1j * turn * part)
+    # The same cubic, through length + 1j * the angle from the start.
+    first, stop = max(before - 1, 0), after + 2
+    near = shaft[first:stop]
+    angles = np.where(
+        np.arange(first, first + len(near)) <= before, np.angle(near / start), np.angle(near / end) + turn
+    )
+    polar = _curve(times[first:stop], abs(near) + 1j * angles, before - first, after - first)
+    return start / abs(start) * polar.real * np.exp(1j * polar.imag)
