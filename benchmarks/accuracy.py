@@ -164,9 +164,7 @@ def main(
                 _split_by(judged, lambda clip, column=column: f"{column}: {rows[clip][column]}"), TRACKING
             )
     copies = {copy: judge_all(clips, options, copy) for copy in COPIES[1:]}
-    print_table(
-        {COPIES[0]: methods["default"]} | copies, (*TRACKING, "swing_found", "handedness", "pce6", "joints")
-    )
+    print_table({COPIES[0]: methods["default"]} | copies, (*TRACKING, "swing_found", "handedness", "pce6"))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """`python -m benchmarks.untrimmed CORPUS`: swings found in validation clips joined into one long video."""
 
-import resource
 from collections.abc import Iterator
 from itertools import chain, cycle, islice
 from pathlib import Path
@@ -73,11 +72,8 @@ def main(corpus: Path, models: Path | None = None) -> None:
         ]
         missed = [name for name, impact in impacts.items() if not any(impact in span for span in spans)]
         found = len(impacts) - len(missed)
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-        print(
-            f"{kind}: {number / _FPS / 60:.1f} minutes, {found} of {len(impacts)} found (missed: {missed}),"
-            f" {len(spans) - found} false, peak memory {peak:.0f} MB"
-        )
+        minutes, false = number / _FPS / 60, len(spans) - found
+        print(f"{kind}: {minutes:.1f} minutes, {found} of {len(impacts)} found, {false} false", *missed)
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import numpy as np
 
 from hogtrack.arrays import Bytes, Floats
 from hogtrack.golfers.stage import CENTRE, Placement
-from hogtrack.tracking.bridging import bridge
+from hogtrack.tracking.bridging import bridge, without_strays
 from hogtrack.tracking.edges import club_length, likely_outside, without_exits
 from hogtrack.tracking.path import Step, trace
 from hogtrack.trees import Window
@@ -53,7 +53,7 @@ class Tracks:
         """Hands and club as complex numbers, with short gaps filled. The club may lie outside the picture."""
         visible, length = np.array([moment.visible for moment in self.moments]), club_length(self.found)
         found = without_exits(self.found, visible, length)
-        hands, club = bridge(self.times, found, self._face_on)
+        hands, club = bridge(self.times, without_strays(self.times, found, self._face_on), self._face_on)
         return hands, np.where(np.isnan(found[:, 1, 2]), likely_outside(hands, club, visible, length), club)
 
     @cached_property

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from hogtrack.tracking.bridging import bridge
+from hogtrack.tracking.bridging import bridge, without_strays
 
 
 def circling(degrees_a_frame, missing, count=12):
@@ -37,3 +37,13 @@ def test_found_points_are_kept_and_a_mirror_changes_nothing(seed):
     known = ~np.isnan(found[..., 0].T)
     np.testing.assert_allclose(tracks[known], (found[..., 0] + 1j * found[..., 1]).T[known])
     np.testing.assert_allclose(mirrored, -tracks.conj())
+
+
+@pytest.mark.parametrize(("score", "is_dropped"), [(-1, True), (3, False)])
+def test_only_a_faint_club_off_the_arc_is_dropped(score, is_dropped):
+    times, found, _ = circling(20, [])
+    found[:, 1, 2] = 3
+    found[3, 1, 2] = -1
+    found[7, 1] = 90, 90, score
+    dropped = np.isnan(without_strays(times, found, face_on=True)[:, 1, 0])
+    assert np.flatnonzero(dropped).tolist() == [7] * is_dropped

@@ -67,7 +67,7 @@ def main(corpus: Path) -> None:
     rng, clips, shipped = np.random.default_rng(0), read_corpus(corpus), load_models()
     places, parts = finder_places(rng), []
     for miners in ([], [shipped["hands"][0], shipped["head"][0]]):
-        plan = Plan({"clips": 4, "golfdb": 1, "stills": 2})
+        plan = Plan({"clips": 3, "stills": 1})
         parts += over_takes(partial(sample_points, places, miners), clips, plan, rng, "Samples")
     samples, finders = [transposed([part[i] for part in parts]) for i in range(2)], {}
     for kind, chosen in KINDS.items():

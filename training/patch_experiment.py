@@ -15,11 +15,11 @@ from training.corpus import read_corpus
 from training.paper import TARGETS, patches
 from training.takes import Plan, Take, over_takes
 
-_RECIPE = Recipe(1024, shrinkage=0.5)
+_RECIPE = Recipe(1536, shrinkage=0.5, samples_per_tree=8000, most_weight=1e4)
 
 
 def _grouped_patches(take: Take) -> tuple[str, dict[str, Samples]]:
-    return take.clip.group, patches(150, [], take)
+    return take.clip.group, patches(len(take.frames), [], take)
 
 
 def _curves(samples: Samples, hog_size: int, train: Ints, test: Ints) -> list[tuple[Floats, Floats]]:

@@ -9,7 +9,7 @@ from hogtrack.trees import Window
 
 # Log odds of being right = slope * score + offset, fitted on golfers held out of training.
 HANDS_CALIBRATION, CLUB_CALIBRATION = (0.55, 1.6), (0.95, 1.3)
-BRIDGED_CONFIDENCE = 0.4
+BRIDGED_CONFIDENCE = 0.25
 LEAST_SEEN = 0.85  # a less certain candidate is on the path only thanks to its neighbours
 
 

@@ -7,6 +7,7 @@ from hogtrack.arrays import Floats
 _LONGEST_GAP = 3  # moments; or longer, where the point comes back near where it vanished
 _NEAR = 14.0  # cells
 _LONGEST_NEAR_GAP = 7
+_FAINT, _STRAY = 0.45, 10.0  # a score, and cells
 _WIDE_TURN = np.pi / 2
 
 
@@ -23,6 +24,17 @@ def bridge(times: Floats, found: Floats, face_on: bool = False) -> tuple[Floats,
     for before, after in _gaps(shaft):
         shaft[before + 1 : after] = _arc(times, shaft, before, after, face_on)
     return hands, hands + shaft
+
+
+def without_strays(times: Floats, found: Floats, face_on: bool) -> Floats:
+    """Drop faint clubs that lie far off the arc between the clear sightings on either side."""
+    faint = found[:, 1, 2] < _FAINT
+    if not faint.any():
+        return found
+    clear = found.copy()
+    clear[faint, 1] = np.nan
+    strays = abs(bridge(times, clear, face_on)[1] - found[:, 1, 0] - 1j * found[:, 1, 1]) > _STRAY
+    return np.where(strays[:, None, None], clear, found)
 
 
 def _gaps(track: Floats) -> list[tuple[int, int]]:
