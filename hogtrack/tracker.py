@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from hogtrack.arrays import Bytes
 from hogtrack.follower import Instant
-from hogtrack.labels import Fix
+from hogtrack.labels import Fix, Mark
 from hogtrack.model_files import load_models
 from hogtrack.moments import Tracks
 from hogtrack.options import Options
 from hogtrack.picture import Layout, Picture, as_picture
-from hogtrack.result import Frame, Swing
+from hogtrack.result import Frame, Point, Swing
 from hogtrack.roster import Golfer, Roster
 from hogtrack.swings.assembly import assemble
 from hogtrack.swings.finishing import chosen_plugins, finish
@@ -122,14 +122,14 @@ class Tracker:
                 for other in self._roster.golfers
             )
             if (start + stop) / 2 > self._reported_until and not outshone:
-                self._ended.append(finish(self._without_points_fixed_as_out(assemble(seen)), seen))
+                self._ended.append(finish(self._with_fixes(assemble(seen)), seen))
                 self._reported_until = stop
 
-    def _without_points_fixed_as_out(self, swing: Swing) -> Swing:
+    def _with_fixes(self, swing: Swing) -> Swing:
+        """The user has the last word, also where the path could not follow: a club without hands, say."""
         for frame in swing.frames:
             if fix := self._fixes.get(frame.frame):
-                frame.hands = None if fix.hands == "out" else frame.hands
-                frame.club = None if fix.club == "out" else frame.club
+                frame.hands, frame.club = _fixed(frame.hands, fix.hands), _fixed(frame.club, fix.club)
         return swing
 
     def _live_frame(self) -> Frame | None:
@@ -142,3 +142,9 @@ class Tracker:
         ticks, start = moments[index].ticks, max(index - _LIVE_PAST, 0)
         tick = ticks[bisect_right(ticks, shown, key=lambda tick: tick.time) - 1]
         return frame_at(Tracks(moments[start:]), index - start, tick)
+
+
+def _fixed(point: Point | None, mark: Mark | None) -> Point | None:
+    if isinstance(mark, tuple):
+        return Point(*mark, "seen", 1.0)
+    return None if mark == "out" else point

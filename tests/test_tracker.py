@@ -16,6 +16,9 @@ from hogtrack.evaluation import evaluate
 from hogtrack.labels import Fix, read_labels
 from hogtrack.result import EVENTS, JOINTS, Video
 from hogtrack.swings import watch
+from hogtrack.tracking.candidates import Candidates
+from hogtrack.tracking.path import Path, trace
+from hogtrack.trees import Window
 
 LABELS = read_labels(SAMPLE_LABELS)
 TOLERANCE = 0.05 * LABELS.golfer_height
@@ -123,10 +126,22 @@ def test_a_covered_club_is_bridged_and_marked():
 
 def test_the_path_goes_through_fixes():
     fixes = {30: Fix(club=(100.0, 200.0)), 35: Fix(hands=(250.0, 300.0), club="out")}
+    fixes[44] = Fix(hands="hidden", club=(170.0, 210.0))
     (swing,), _ = run(sample_images(), fixes=fixes)
     frames = {frame.frame: frame for frame in swing.frames}
     assert (frames[30].club.x, frames[30].club.y, frames[30].club.state) == (100, 200, "seen")
     assert (frames[35].hands.x, frames[35].hands.y, frames[35].club) == (250, 300, None)
+    assert (frames[44].club.x, frames[44].club.y, frames[44].hands.state) == (170, 210, "inferred")
+
+
+def test_a_fix_draws_its_neighbours_onto_another_path():
+    """Of two like objects, the one that the user points at is followed."""
+    twins = Candidates(np.float32([[50, 50, 3]]), np.float32([[30, 70, 2.1, 0], [70, 70, 2, 0]]))
+    fixed = Candidates(twins.hands, np.float32([[70, 70, 100, 0]]))
+    for middle, x in ((twins, 30), (fixed, 70)):
+        path, everywhere = Path(), Window(0, 0, 104, 100)
+        steps = [path.advance(1 / 30, 20, everywhere, each) for each in [twins] * 4 + [middle] + [twins] * 4]
+        assert (trace(steps)[:, 1, 0] == x).all()
 
 
 def test_live_points_come_at_a_fixed_lag():
