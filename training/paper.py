@@ -15,6 +15,7 @@ from training.takes import Plan, Take, over_takes
 
 NEGATIVES = 11  # to each positive, as in the paper
 TARGETS = {"hands": (HANDS, paper.HANDS), "club": (CLUB, paper.CLUB)}
+_MOST_FRAMES = 40
 _WRONG = 0.05 * GOLFER_HEIGHT
 
 
@@ -24,7 +25,7 @@ def train_paper(clips: list[Clip], rng: np.random.Generator) -> list[Classifier]
     takes = []
     for trees in (128, 512):
         takes += over_takes(
-            partial(patches, 40, models), clips, Plan({"clips": 5}, slow_share=0.15), rng, "Patches"
+            partial(_patches, models), clips, Plan({"clips": 5}, slow_share=0.15), rng, "Patches"
         )
         problems = [
             (
@@ -37,14 +38,14 @@ def train_paper(clips: list[Clip], rng: np.random.Generator) -> list[Classifier]
     return models
 
 
-def patches(most_frames: int, models: list[Classifier], take: Take) -> dict[str, Samples]:
+def _patches(models: list[Classifier], take: Take) -> dict[str, Samples]:
     """The descriptors of one take, shown right-handed. With `models`, the negatives are hard ones."""
     mirrored = take.mirrored != take.clip.left_handed
     samplers = [
         _Sampler(target, take, models[i] if models else None)
         for i, (_, target) in enumerate(TARGETS.values())
     ]
-    share = most_frames / max((~np.isnan(take.stances[:, 0])).sum(), 1)
+    share = _MOST_FRAMES / max((~np.isnan(take.stances[:, 0])).sum(), 1)
     for index, shot in take.shots():
         planes = paper.descriptor_planes(shot.luma[:, ::-1] if mirrored else shot.luma)
         for sampler, (part, _) in zip(samplers, TARGETS.values(), strict=True):
@@ -61,7 +62,7 @@ class _Sampler:
     """Follows one object through a take, as the tracker would if it were always right."""
 
     def __init__(self, target: paper.Target, take: Take, miner: Classifier | None) -> None:
-        self._target, self._places, self._rng, self._varied = target, target.places, take.rng, take.varied
+        self._target, self._places, self._rng = target, target.places, take.rng
         self._miner, self.collector = miner, Collector(self._places)
         self._origin = self._last_cell = np.zeros(2, int)
         self._last_planes: Bytes | None = None
@@ -70,7 +71,7 @@ class _Sampler:
         cell = np.rint(truth - self._target.centre).astype(int)
         if self._last_planes is None:
             self._origin = cell
-        is_start = self._last_planes is None or (self._varied and at_address and self._rng.random() < 0.3)
+        is_start = self._last_planes is None or (at_address and self._rng.random() < 0.3)
         if wanted or is_start:
             self._add(planes, cell, truth, None if is_start else self._last_planes)
         self._last_planes, self._last_cell = planes, cell
@@ -88,7 +89,7 @@ class _Sampler:
             values[:, size:] = 128
         else:
             last_cells = self._last_cell[None]
-            if self._varied and rng.random() < 0.5:
+            if rng.random() < 0.5:
                 # A tracker that has gone astray compares the object with some other patch, and that
                 # patch with itself. Unless it learns that, it stays on the first still thing it meets.
                 last_cells = np.vstack([others[:1] if rng.random() < 0.5 else last_cells, others])

@@ -9,17 +9,53 @@ from sklearn.metrics import precision_recall_curve
 from sklearn.model_selection import GroupShuffleSplit, ShuffleSplit
 
 from hogtrack.arrays import Floats, Ints
+from hogtrack.evaluation import POINT_TOLERANCE
+from hogtrack.features.hog import descriptor
+from hogtrack.golfers.stage import GOLFER_HEIGHT
+from hogtrack.picture import Region
 from hogtrack.tracking.paper import BLOCK
 from training.boosting import Recipe, Samples, boost_each, table_places, transposed
 from training.corpus import read_corpus
-from training.paper import TARGETS, patches
+from training.paper import NEGATIVES, TARGETS
+from training.sampling import Collector
 from training.takes import Plan, Take, over_takes
 
-_RECIPE = Recipe(1536, shrinkage=0.5, samples_per_tree=8000, most_weight=1e4)
+_RECIPE = Recipe(1024, shrinkage=0.5, samples_per_tree=8000, most_weight=1e4)
+_CELLS = {"hands": 9, "club": 8}  # the paper's, in pixels
 
 
-def _grouped_patches(take: Take) -> tuple[str, dict[str, Samples]]:
-    return take.clip.group, patches(len(take.frames), [], take)
+def _patches(take: Take) -> tuple[str, dict[str, Samples]]:
+    """Descriptors at the paper's sizes, of patches that cover as much of the golfer as the tracker's do."""
+    shots, found = [(index, shot.placement.cell_height) for index, shot in take.shots()], {}
+    for name, (part, target) in TARGETS.items():
+        collector, cells = Collector(table_places(len(target.places))), target.blocks + 1
+        labelled = [(index, unit) for index, unit in shots if not np.isnan(take.points[index, part, 0])]
+        previous = None
+        for index, unit in labelled:
+            picture, truth, side = take.picture(index), take.points[index, part], cells * unit
+            others = truth + take.rng.uniform(-target.search, target.search, (8 * NEGATIVES, 2)) * unit
+            inside = ((others >= 0) & (others < (picture.width, picture.height))).all(axis=1)
+            others = others[inside & (np.hypot(*(others - truth).T) > POINT_TOLERANCE * GOLFER_HEIGHT * unit)]
+            centres = np.vstack([truth, others[:NEGATIVES]])
+            patches = [
+                picture.luma(Region(*centre - side / 2, side, side), (cells * _CELLS[name],) * 2)
+                for centre in centres
+            ]
+            offsets = (centres - take.points[labelled[0][0], part]) / unit
+            if previous is not None:
+                rows = np.array(
+                    [
+                        descriptor(now, previous, offset, _CELLS[name])
+                        for now, offset in zip(patches, offsets, strict=True)
+                    ]
+                )
+                rows[:, :-2] *= 127
+                values = (rows + 128.5).clip(0, 255).astype(np.uint8)
+                collector.add(values[:1], True, 1)
+                collector.add(values[1:], False, 1)
+            previous = patches[0]
+        found[name] = collector.samples()
+    return take.clip.group, found
 
 
 def _curves(samples: Samples, hog_size: int, train: Ints, test: Ints) -> list[tuple[Floats, Floats]]:
@@ -37,7 +73,7 @@ def _curves(samples: Samples, hog_size: int, train: Ints, test: Ints) -> list[tu
 def main(corpus: Path, picture: Path) -> None:
     """Train on 80% of the training split's patches, test on the rest, and draw the curves."""
     plan = Plan({"clips": 1}, varied=False)
-    takes = over_takes(_grouped_patches, read_corpus(corpus), plan, np.random.default_rng(0), "Patches")
+    takes = over_takes(_patches, read_corpus(corpus), plan, np.random.default_rng(0), "Patches")
     figure = Figure(figsize=(11, 5), layout="constrained")
     for axes, (name, (_, target)) in zip(figure.subplots(1, 2), TARGETS.items(), strict=True):
         samples = transposed([found[name] for _, found in takes])
