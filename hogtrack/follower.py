@@ -56,17 +56,8 @@ class Follower:
                 instant.elapsed, shot.changed, shot.visible, self._candidates(shot, instant)
             )
             planes, luma = self.evidence.planes, shot.luma if self._keeps_luma else None
-            self.moments.append(
-                Moment(
-                    [tick],
-                    shot.visible,
-                    shot.changed,
-                    step,
-                    describe_figure(planes),
-                    body_planes(planes),
-                    luma,
-                )
-            )
+            kept = describe_figure(planes), body_planes(planes), luma
+            self.moments.append(Moment([tick], shot.visible, self.stage.is_steady, shot.changed, step, *kept))
         elif not self.stage.was_cut:
             self.moments[-1].ticks.append(tick)
 

@@ -29,6 +29,7 @@ class Moment:
 
     ticks: list[Tick]
     visible: Window
+    is_steady: bool
     changed: int
     step: Step
     figure: Bytes  # a coarse description of the whole body, for spotting

@@ -88,3 +88,10 @@ def test_awkward_files_are_tracked_to_impact(name):
     frames = {frame.frame: frame for frame in swing.frames}
     at_address, at_impact = (frames[swing.events[event].frame].hands for event in ("address", "impact"))
     assert abs(at_impact.y - at_address.y) < 0.2 * swing.golfer_height
+
+
+def test_no_club_is_seen_in_the_wrong_place_during_a_zoom():
+    """In these frames the best candidates lie on the shaft or in the trees."""
+    (swing,) = awkward("hevc-zoom.mov").swings
+    clubs = [frame.club for frame in swing.frames if frame.frame in (56, 67, 68)]
+    assert len(clubs) == 3 and not any(club and club.state == "seen" for club in clubs)

@@ -38,8 +38,8 @@ def _patches(take: Take) -> tuple[str, dict[str, Samples]]:
             others = others[inside & (np.hypot(*(others - truth).T) > POINT_TOLERANCE * GOLFER_HEIGHT * unit)]
             centres = np.vstack([truth, others[:NEGATIVES]])
             patches = [
-                picture.luma(Region(*centre - side / 2, side, side), (cells * _CELLS[name],) * 2)
-                for centre in centres
+                picture.luma(Region(x, y, side, side), (cells * _CELLS[name],) * 2)
+                for x, y in centres - side / 2
             ]
             offsets = (centres - take.points[labelled[0][0], part]) / unit
             if previous is not None:

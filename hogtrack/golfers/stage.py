@@ -81,6 +81,7 @@ class Stage:
     def __init__(self, stance: Stance, pixel_aspect: float) -> None:
         self.placement = Placement.about(stance, pixel_aspect)
         self.was_cut = False
+        self.is_steady = True  # whether a shift cancelled all of the camera's last move
         self._references: list[Bytes] = []  # newest first, each a stride of motion from the next
         self._background = np.empty(SHAPE, np.uint8)
         self._last_cells = self._reference_cells = np.empty((ROWS, COLUMNS), np.uint8)
@@ -132,7 +133,9 @@ class Stage:
         if not self._references:
             return luma
         inside = ((left, top) <= _SCENERY) & ((right - TILE, bottom - TILE) >= _SCENERY)
-        dx, dy = camera_shift(luma, self._references[0], _SCENERY[inside[:, 0] & inside[:, 1]])
+        dx, dy, self.is_steady = camera_shift(
+            luma, self._references[0], _SCENERY[inside[:, 0] & inside[:, 1]]
+        )
         if max(abs(dx), abs(dy)) < _LEAST_SHIFT:
             return luma
         x, y, wide, high = self.placement

@@ -10,12 +10,15 @@ from hogtrack.trees import Window
 # Log odds of being right = slope * score + offset, fitted on golfers held out of training.
 HANDS_CALIBRATION, CLUB_CALIBRATION = (0.55, 1.6), (0.95, 1.3)
 BRIDGED_CONFIDENCE = 0.25
+_UNSTEADY_DOUBT = 2.0
 LEAST_SEEN = 0.85  # a less certain candidate is on the path only thanks to its neighbours
 
 
 def frame_at(tracks: Tracks, index: int, tick: Tick) -> Frame:
     """The points, in the picture's pixels, of a frame that shows moment `index`."""
     visible, (hands_score, club_score) = tracks.moments[index].visible, tracks.found[index, :, 2].tolist()
+    if not tracks.moments[index].is_steady:  # then all the scenery seems to move, as only a club should
+        club_score -= _UNSTEADY_DOUBT
     hands, club = (complex(track[index]) for track in tracks.bridged)
     return Frame(
         tick.frame,
