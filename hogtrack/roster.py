@@ -39,6 +39,11 @@ class Golfer:
     def stance(self) -> Stance:
         return self.follower.stage.placement.stance
 
+    @property
+    def standing(self) -> float:
+        """The prominence, less for each detection missed in a row."""
+        return self.prominence - 2 * self.misses
+
     def is_at(self, stance: Stance) -> bool:
         here = self.stance
         return here.distance(stance) < _SAME_PLACE and abs(math.log(stance.height / here.height)) < _SAME_SIZE
@@ -47,9 +52,8 @@ class Golfer:
         """Take in a new detection, and move the stage once most of the recent ones agree that it is off."""
         self.prominence, self.misses = self.prominence + 0.4 * (prominence - self.prominence), 0
         self._best_score = max(self._best_score, found.score)
-        if found.score < min(
-            _SURE_SCORE, self._best_score - 1
-        ):  # a faint detection is often part of the body
+        # A faint detection is often part of the body.
+        if found.score < min(_SURE_SCORE, self._best_score - 1):
             return
         (x, y, height), stance = self.stance, found.stance
         offset = (stance.x - x) / height, (stance.y - y) / height, math.log(stance.height / height)
@@ -82,16 +86,14 @@ class Roster:
         staying = [golfer for golfer in self.golfers if golfer not in left]
 
         for prominence, found in ranked:
-            standing = sorted((golfer.prominence - 2 * golfer.misses for golfer in staying), reverse=True)
-            if standing and prominence < max([standing[0] - _RIVALRY, *standing[MOST_GOLFERS - 1 :]]):
+            standings = sorted((golfer.standing for golfer in staying), reverse=True)
+            if standings and prominence < max([standings[0] - _RIVALRY, *standings[MOST_GOLFERS - 1 :]]):
                 break
             if found.score >= _LEAST_SCORE and not any(golfer.is_at(found.stance) for golfer in staying):
                 staying.append(Golfer(found, prominence, picture, self._models, self._options))
 
         # Nobody is dropped in mid-swing for a better-looking bystander.
-        staying.sort(
-            key=lambda golfer: (golfer.watch.is_swinging, golfer.prominence - 2 * golfer.misses), reverse=True
-        )
+        staying.sort(key=lambda golfer: (golfer.watch.is_swinging, golfer.standing), reverse=True)
         self.golfers = [
             golfer
             for golfer in staying[: 1 if self._options.golfer else MOST_GOLFERS]

@@ -102,5 +102,5 @@ def peaks(scores: Ints, window: Window, most: int, least: float, radius: int) ->
     return found
 
 
-def probability(log_odds: Floats) -> Floats:
+def probability(log_odds: Floats | float) -> Floats:
     return 0.5 + 0.5 * np.tanh(log_odds / 2)

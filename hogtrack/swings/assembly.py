@@ -10,6 +10,7 @@ from hogtrack.swings.observation import Observation
 from hogtrack.swings.points import frames_of
 from hogtrack.swings.spotting import AFTER_TOP
 from hogtrack.tracking import paper
+from hogtrack.tracking.path import as_complex
 
 _LEAST_MARGIN = 0.3  # seconds before address and after the finish
 
@@ -58,6 +59,5 @@ def _paper_frames(seen: Observation, since: float) -> list[Frame]:
         lumas, visible, seen.models["paper"], seen.view, seen.spotted.left_handed
     )
     tracks = Tracks(moments, found)
-    hands, club = (found[..., 0] + 1j * found[..., 1]).T
-    tracks.bridged = hands, club  # a skipped frame stays skipped
+    tracks.bridged = as_complex(found)  # a skipped frame stays skipped
     return frames_of(tracks)

@@ -5,7 +5,7 @@ import math
 from hogtrack.golfers.stage import Placement
 from hogtrack.moments import Tick, Tracks
 from hogtrack.result import Frame, Point
-from hogtrack.trees import Window
+from hogtrack.trees import Window, probability
 
 # Log odds of being right = slope * score + offset, fitted on golfers held out of training.
 HANDS_CALIBRATION, CLUB_CALIBRATION = (0.55, 1.6), (0.95, 1.3)
@@ -42,7 +42,7 @@ def _point(
         return None
     confidence = BRIDGED_CONFIDENCE
     if not math.isnan(score):
-        confidence = 0.5 + 0.5 * math.tanh((calibration[0] * score + calibration[1]) / 2)
+        confidence = float(probability(calibration[0] * score + calibration[1]))
     x, y = placement.x + place.real * placement.cell_width, placement.y + place.imag * placement.cell_height
     return Point(
         round(x, 1), round(y, 1), "seen" if confidence >= LEAST_SEEN else "inferred", round(confidence, 3)

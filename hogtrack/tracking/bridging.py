@@ -3,6 +3,7 @@
 import numpy as np
 
 from hogtrack.arrays import Floats
+from hogtrack.tracking.path import as_complex
 
 _LONGEST_GAP = 3  # moments; or longer, where the point comes back near where it vanished
 _NEAR = 14.0  # cells
@@ -17,7 +18,7 @@ def bridge(times: Floats, found: Floats, face_on: bool = False) -> tuple[Floats,
     The club is filled in by its angle and length about the hands, since it swings about them. Only
     `face_on` is a wide turn sure to be one: from behind, the shaft may have passed through the line of sight.
     """
-    hands, club = (found[:, :, 0] + 1j * found[:, :, 1]).T
+    hands, club = as_complex(found)
     for before, after in _gaps(hands):
         hands[before + 1 : after] = _curve(times, hands, before, after)
     shaft = club - hands
@@ -33,7 +34,7 @@ def without_strays(times: Floats, found: Floats, face_on: bool) -> Floats:
         return found
     clear = found.copy()
     clear[faint, 1] = np.nan
-    strays = abs(bridge(times, clear, face_on)[1] - found[:, 1, 0] - 1j * found[:, 1, 1]) > _STRAY
+    strays = abs(bridge(times, clear, face_on)[1] - as_complex(found)[1]) > _STRAY
     return np.where(strays[:, None, None], clear, found)
 
 

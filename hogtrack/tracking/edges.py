@@ -3,6 +3,7 @@
 import numpy as np
 
 from hogtrack.arrays import Flags, Floats, Ints
+from hogtrack.tracking.path import as_complex
 
 _USUAL_LENGTH = 26.0  # cells from the hands to the head, until the club has been seen
 _SURE_SCORE = 1.5
@@ -29,7 +30,7 @@ def _stretched(hands: Floats, club: Floats, least: float, extra: float = 0) -> F
 
 def without_exits(found: Floats, visible: Ints, length: float) -> Floats:
     """Where a doubtful head is only the shaft meeting the edge, it moves on outside and loses its score."""
-    hands, club = (found[..., 0] + 1j * found[..., 1]).T
+    hands, club = as_complex(found)
     scores = found[:, 1, 2]
     doubtful = scores < np.where(abs(club - hands) < _SHORT * length, 2 * _SURE_SCORE, _SURE_SCORE)
     exits = doubtful & is_outside(_stretched(hands, club, 0, _NEAR_EDGE), visible)

@@ -64,6 +64,12 @@ class Path:
         return step
 
 
+def as_complex(found: Floats) -> tuple[Floats, Floats]:
+    """The hands and the club of a traced path, each as x + 1j * y."""
+    hands, club = (found[..., 0] + 1j * found[..., 1]).T
+    return hands, club
+
+
 def trace(steps: Sequence[Step]) -> Floats:
     """The best path so far: (steps, hands and club, x and y and score), with NaN where missing."""
     found = np.full((len(steps), 2, 3), np.nan)
