@@ -40,12 +40,14 @@ class Instant(NamedTuple):
 class Follower:
     """Turns frames into moments: the stage, its evidence, the candidates, and a step of the path."""
 
-    def __init__(self, stance: Stance, pixel_aspect: float, models: Models, keeps_luma: bool = False) -> None:
+    def __init__(
+        self, stance: Stance, pixel_aspect: float, models: Models, keeps_pictures: bool = False
+    ) -> None:
         self.stage = Stage(stance, pixel_aspect)
         self.evidence = Evidence()
         self.moments: list[Moment] = []
         self._path = Path()
-        self._models, self._keeps_luma = models, keeps_luma
+        self._models, self._keeps_pictures = models, keeps_pictures
 
     def watch(self, instant: Instant) -> None:
         shot = self.stage.shoot(instant.picture, even_if_repeated=instant.fix is not None)
@@ -55,8 +57,9 @@ class Follower:
             step = self._path.advance(
                 instant.elapsed, shot.changed, shot.visible, self._candidates(shot, instant)
             )
-            planes, luma = self.evidence.planes, shot.luma if self._keeps_luma else None
-            kept = describe_figure(planes), body_planes(planes), luma
+            planes = self.evidence.planes
+            picture = Picture(shot.luma, *shot.chroma) if self._keeps_pictures else None
+            kept = describe_figure(planes), body_planes(planes), picture
             self.moments.append(Moment([tick], shot.visible, self.stage.is_steady, shot.changed, step, *kept))
         elif not self.stage.was_cut:
             self.moments[-1].ticks.append(tick)

@@ -9,6 +9,7 @@ import numpy as np
 
 from hogtrack.arrays import Bytes, Floats
 from hogtrack.golfers.stage import CENTRE, Placement
+from hogtrack.picture import Picture
 from hogtrack.tracking.bridging import bridge, without_strays
 from hogtrack.tracking.edges import club_length, likely_outside, without_exits
 from hogtrack.tracking.path import Step, trace
@@ -34,7 +35,7 @@ class Moment:
     step: Step
     figure: Bytes  # a coarse description of the whole body, for spotting
     body: Bytes  # the body's planes, for the pose
-    luma: Bytes | None  # the whole stage, kept only for the paper's tracker
+    picture: Picture | None  # the whole stage, kept only for the paper's tracker and plugins that ask
 
 
 class Tracks:

@@ -25,14 +25,9 @@ _MOST_MISSES = 3
 class Golfer:
     """A followed golfer."""
 
-    def __init__(
-        self, found: Detection, prominence: float, picture: Picture, models: Models, options: Options
-    ) -> None:
-        self.follower = Follower(
-            found.stance, picture.pixel_aspect, models, keeps_luma=options.method == "paper"
-        )
-        self.watch = SwingWatch(self.follower.moments, models, options)
-        self.prominence, self.misses, self._best_score = prominence, 0, found.score
+    def __init__(self, follower: Follower, watch: SwingWatch, prominence: float, score: float) -> None:
+        self.follower, self.watch = follower, watch
+        self.prominence, self.misses, self._best_score = prominence, 0, score
         self._offsets = np.zeros((1, 3))  # of recent detections from the stage
 
     @property
@@ -68,9 +63,10 @@ class Golfer:
 class Roster:
     """The golfers who are followed, the most prominent first."""
 
-    def __init__(self, models: Models, options: Options) -> None:
+    def __init__(self, models: Models, options: Options, keeps_pictures: bool) -> None:
         self.golfers: list[Golfer] = []
         self._models, self._options, self._looks = models, options, 0
+        self._keeps_pictures = keeps_pictures
 
     def look(self, picture: Picture) -> list[Golfer]:
         """Bring the roster up to date with a picture, and return the golfers who left it."""
@@ -90,7 +86,9 @@ class Roster:
             if standings and prominence < max([standings[0] - _RIVALRY, *standings[MOST_GOLFERS - 1 :]]):
                 break
             if found.score >= _LEAST_SCORE and not any(golfer.is_at(found.stance) for golfer in staying):
-                staying.append(Golfer(found, prominence, picture, self._models, self._options))
+                follower = Follower(found.stance, picture.pixel_aspect, self._models, self._keeps_pictures)
+                watch = SwingWatch(follower.moments, self._models, self._options)
+                staying.append(Golfer(follower, watch, prominence, found.score))
 
         # Nobody is dropped in mid-swing for a better-looking bystander.
         staying.sort(key=lambda golfer: (golfer.watch.is_swinging, golfer.standing), reverse=True)

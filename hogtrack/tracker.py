@@ -52,9 +52,12 @@ class Tracker:
         live: bool = True,
     ) -> None:
         self.options = options or Options()
-        chosen_plugins(self.options)
+        plugins = [plugin.load() for plugin in chosen_plugins(self.options)]
+        keeps_pictures = self.options.method == "paper" or any(
+            getattr(plugin, "needs_pictures", False) for plugin in plugins
+        )
         self.saw_golfer = False
-        self._roster = Roster(load_models(self.options.models), self.options)
+        self._roster = Roster(load_models(self.options.models), self.options, keeps_pictures)
         self._fixes, self._frame, self._live = fixes or {}, first_frame, live
         self._time = self._looked = self._reported_until = -math.inf
         self._size = (0, 0)

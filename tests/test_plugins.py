@@ -151,3 +151,13 @@ def test_the_example_plugin_installs_and_moves_the_top(tmp_path):
     ]
     top = min(backswing, key=lambda frame: frame.hands.y)
     assert swing.events["top"] == Event(top.frame, top.time, top.hands.confidence)
+
+
+@pytest.mark.parametrize("asks", [False, True])
+def test_only_a_plugin_that_asks_is_given_pictures(site, monkeypatch, asks):
+    caught = []
+    monkeypatch.setattr(Scripted, "needs_pictures", asks, raising=False)
+    Scripted.script = lambda swing, seen: caught.append(seen.pictures) or seen.events
+    (swing,) = analyze(SAMPLE, Options(events="scripted")).swings
+    shapes = [picture.y.shape for frame in swing.frames if (picture := caught[0].get(frame.frame))]
+    assert shapes == [(400, 416)] * (len(swing.frames) * asks)

@@ -52,7 +52,7 @@ def _body_box(seen: Observation, placement: Placement) -> tuple[float, float, fl
 def _paper_frames(seen: Observation, since: float) -> list[Frame]:
     """The paper's tracker, started at the time `since`. It reports only what it recognises."""
     start, moments = max(int(np.searchsorted(seen.tracks.times, since, "right")) - 1, 0), seen.tracks.moments
-    lumas = [moment.luma for moment in moments[start:] if moment.luma is not None]
+    lumas = [moment.picture.y for moment in moments[start:] if moment.picture]
     visible = [moment.visible for moment in moments[start:]]
     found = np.full_like(seen.tracks.found, np.nan)
     found[start:] = paper.track_swing(

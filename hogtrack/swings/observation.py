@@ -7,6 +7,7 @@ from hogtrack.arrays import Bytes
 from hogtrack.model_files import Models
 from hogtrack.moments import Tracks
 from hogtrack.options import Options
+from hogtrack.picture import Picture
 from hogtrack.result import Event, EventName, View
 from hogtrack.swings.spotting import Spotted
 from hogtrack.swings.timing import time_events
@@ -16,7 +17,7 @@ _CLEAR_VIEW = 0.5  # mean log odds; nearer to even than this, the view is obliqu
 
 @dataclass
 class Observation:
-    """A spotted swing among the moments about it. `options`, `picture_size` and `events` are stable."""
+    """A spotted swing among the moments about it. docs/plugins.md lists the fields that are stable."""
 
     options: Options
     models: Models
@@ -28,6 +29,12 @@ class Observation:
     @cached_property
     def events(self) -> dict[EventName, Event | None]:
         return time_events(self.table, self.tracks, self.spotted, self.models["events"])
+
+    @cached_property
+    def pictures(self) -> dict[int, Picture]:
+        """The stage by frame number, for a plugin with `needs_pictures`; otherwise it is empty."""
+        moments = self.tracks.moments
+        return {tick.frame: moment.picture for moment in moments if moment.picture for tick in moment.ticks}
 
     @cached_property
     def face_on_odds(self) -> float:
