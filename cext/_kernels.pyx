@@ -3,7 +3,7 @@
 
 import os
 
-from libc.math cimport INFINITY, fabs, floor, llround, log, sqrt
+from libc.math cimport INFINITY, M_PI, atan2, copysign, fabs, floor, hypotf, llround, log, rint, sqrt
 from libc.stddef cimport ptrdiff_t
 from libc.stdint cimport int8_t, int16_t, int32_t, int64_t, uint8_t, uint32_t
 from libc.stdlib cimport free, malloc
@@ -11,13 +11,15 @@ from libc.stdlib cimport free, malloc
 
 cdef extern from "kernels.h" nogil:
     enum:
-        TREE_LEAVES, TREE_NODES, CASCADE_STEP, REJECTED, MAX_CELL, MAX_SECTORS, TILE
+        TREE_LEAVES, TREE_NODES, CASCADE_STEP, REJECTED, CELL, MAX_CELL, MAX_SECTORS, TILE
         SHAFT_IMAGES, SHAFT_FEATURES, SHAPE_OUTPUTS
 
     ctypedef struct Plane:
         const uint8_t *data
         ptrdiff_t row_stride, column_stride
         int rows, columns
+        ptrdiff_t layer_stride
+        int layers
 
     ctypedef struct Axis:
         int64_t start, step
@@ -29,22 +31,23 @@ cdef extern from "kernels.h" nogil:
         const uint32_t *thresholds
         const uint32_t *leaves
         const int16_t *floors
+        const int32_t *quotas
         ptrdiff_t safe
 
     ctypedef struct Kernels:
         int (*resample)(Plane, Axis, Axis, uint8_t *) noexcept nogil
         void (*transpose)(const uint8_t *, ptrdiff_t, int, int, uint8_t *, ptrdiff_t) noexcept nogil
         void (*amplify)(uint8_t *, size_t, int) noexcept nogil
-        int (*pool)(const uint8_t *, int, int, int, uint8_t *) noexcept nogil
+        void (*pool)(const uint8_t *, int, int, uint8_t *) noexcept nogil
         int (*smooth)(const uint8_t *, int, int, int, uint8_t *) noexcept nogil
         int (*histograms)(const uint8_t *, int, int, int, const int16_t *, int, int, int32_t *) noexcept nogil
         int (*gradient_channels)(const int32_t *, int, int, int, int, uint8_t *) noexcept nogil
         int (*hog_blocks)(const int32_t *, int, int, int, float *) noexcept nogil
-        void (*difference)(const uint8_t *, const uint8_t *, const uint8_t *, size_t, uint8_t *, uint8_t *) noexcept nogil
+        int (*difference)(const uint8_t *, const uint8_t *, const uint8_t *, int, int, uint8_t *, uint8_t *) noexcept nogil
         void (*learn_background)(const uint8_t *, const uint8_t *, size_t, uint8_t *) noexcept nogil
         int64_t (*count_changed)(const uint8_t *, const uint8_t *, size_t, uint8_t) noexcept nogil
         void (*match_tile)(const uint8_t *, const uint8_t *, int, int, float *) noexcept nogil
-        void (*scan)(Trees, const uint8_t *, ptrdiff_t, int, int, int16_t *) noexcept nogil
+        int (*scan)(Trees, const uint8_t *, ptrdiff_t, int, int, int16_t *) noexcept nogil
         void (*shaft)(const uint8_t **, int, int, const float *, uint8_t *, ptrdiff_t) noexcept nogil
         void (*regress)(const uint8_t *, const int16_t *, const int8_t *, int, int, int32_t *) noexcept nogil
 
@@ -97,7 +100,12 @@ cdef inline int cell_at(float position, int count) noexcept nogil:
     return <int>(position if position < count - 1 else count - 1)
 
 
+cdef inline uint8_t as_byte(float value) noexcept nogil:
+    return cell_at(value, 256)
+
+
 include "images.pxi"
 include "forests.pxi"
 include "probes.pxi"
+include "pairs.pxi"
 include "paths.pxi"

@@ -1,39 +1,28 @@
-/* Sums over cells, and smoothing of planes of cells. */
+/* Means over cells, and smoothing of planes of cells. */
 
-INLINE void add_runs_of(const uint16_t *restrict columns, int cells, int cell, int32_t *restrict out) {
-    for (int x = 0; x < cells; x++) {
-        int32_t sum = 0;
-        for (int i = 0; i < cell; i++) sum += columns[x * cell + i];
-        out[x] = sum;
-    }
-}
-
-/* Adds each run of `cell` column sums. The common sizes are constants, so that they vectorise. */
-static void add_runs(const uint16_t *columns, int cells, int cell, int32_t *out) {
-    if (cell == 4) add_runs_of(columns, cells, 4, out);
-    else if (cell == 8) add_runs_of(columns, cells, 8, out);
-    else add_runs_of(columns, cells, cell, out);
-}
+typedef uint8_t Means __attribute__((vector_size(LANES / CELL)));
 
 /* The mean of each whole cell. */
-static int pool(const uint8_t *image, int rows, int columns, int cell, uint8_t *out) {
-    int cells = columns / cell;
-    int32_t *restrict sums = malloc(sizeof(int32_t) * cells + sizeof(uint16_t) * columns);
-    if (!sums) return 1;
-    uint16_t *column_sums = (uint16_t *)(sums + cells);
-    float area = (float)(cell * cell);
-    for (int y = 0; y < rows / cell; y++) {
-        memset(column_sums, 0, sizeof(uint16_t) * columns);
-        for (int i = 0; i < cell; i++) {
-            const uint8_t *restrict row = image + (size_t)(y * cell + i) * columns;
-            for (int x = 0; x < columns; x++) column_sums[x] += row[x];
+static void pool(const uint8_t *image, int rows, int columns, uint8_t *out) {
+    int cells = columns / CELL, width = cells * CELL;
+    for (int y = 0; y < rows / CELL; y++, image += (size_t)CELL * columns, out += cells) {
+        for (int x = 0; width < LANES && x < cells; x++) {
+            int sum = CELL * CELL / 2;
+            for (int i = 0; i < CELL * CELL; i++) sum += image[i / CELL * columns + x * CELL + i % CELL];
+            out[x] = (uint8_t)(sum / (CELL * CELL));
         }
-        add_runs(column_sums, cells, cell, sums);
-        uint8_t *restrict means = out + (size_t)y * cells;
-        for (int x = 0; x < cells; x++) means[x] = (uint8_t)(int)(sums[x] / area + 0.5f);
+        for (int column = 0; width >= LANES && column < width; column += LANES) {
+            int x = MIN(column, width - LANES);
+            Words pairs = {0};
+            for (int i = 0; i < CELL; i++) {
+                Words pair = (Words)load(image + i * columns + x);
+                pairs += (pair & 255) + (pair >> 8);
+            }
+            Quads sums = ((Quads)pairs & 0xffff) + ((Quads)pairs >> 16) + CELL * CELL / 2;
+            Means means = __builtin_convertvector(sums / (CELL * CELL), Means);
+            memcpy(out + x / CELL, &means, sizeof means);
+        }
     }
-    free(sums);
-    return 0;
 }
 
 INLINE uint8_t halfway(uint8_t a, uint8_t b) { return (uint8_t)((a + b + 1) >> 1); }
@@ -54,7 +43,8 @@ static int smooth(const uint8_t *plane, int rows, int columns, int reach, uint8_
     ptrdiff_t size = (ptrdiff_t)rows * columns, step = (ptrdiff_t)reach * columns;
     uint8_t *tall = malloc(size);
     if (!tall) return 1;
-    memcpy(tall, plane, size);
+    ptrdiff_t edge = MIN(step, size);
+    memcpy(tall, plane, edge), memcpy(tall + size - edge, plane + size - edge, edge);
     if (rows > 2 * reach) blend(plane, plane + step, plane + 2 * step, size - 2 * step, tall + step);
     /* The rows are blurred as one long run, and their ends put right afterwards. */
     if (columns > 2 * reach) blend(tall, tall + reach, tall + 2 * reach, size - 2 * reach, out + reach);

@@ -2,16 +2,18 @@
 
 def scan(
     const uint8_t[:, :, ::1] planes, const int16_t[:, ::1] places, const uint32_t[::1] thresholds,
-    const uint32_t[::1] leaves, const int16_t[::1] floors, int top, int left, int16_t[:, ::1] out,
+    const uint32_t[::1] leaves, const int16_t[::1] floors, const int32_t[::1] quotas, int top, int left,
+    int16_t[:, ::1] out,
 ):
     """Score each position of a window, whose corner is (left, top), reading the features in place.
 
-    `places` is the offset table: three rows with each node's plane, dy and dx.
+    `places` is the offset table: three rows with each node's plane, dy and dx. After each step of the
+    cascade, the positions that go on are those that reach its floor, and at most its quota of them.
     """
     cdef Py_ssize_t count = floors.shape[0] * CASCADE_STEP, nodes = count * TREE_NODES, i
     require(
         count > 0 and places.shape[0] == 3 and places.shape[1] == nodes == thresholds.shape[0]
-        and leaves.shape[0] == count * TREE_LEAVES,
+        and leaves.shape[0] == count * TREE_LEAVES and quotas.shape[0] == floors.shape[0],
         "the trees' arrays do not agree",
     )
     cdef Py_ssize_t rows = planes.shape[1], columns = planes.shape[2], size = planes.shape[0] * rows * columns
@@ -42,11 +44,15 @@ def scan(
         for i in range(nodes):
             offsets[i] = values[i] * plane_step + values[nodes + i] * row_step + values[2 * nodes + i]
             furthest = max(furthest, offsets[i])
-        kernels.scan(
-            Trees(count, offsets, &thresholds[0], &leaves[0], &floors[0], size - furthest - top * columns - left),
+        failed = kernels.scan(
+            Trees(
+                count, offsets, &thresholds[0], &leaves[0], &floors[0], &quotas[0],
+                size - furthest - top * columns - left,
+            ),
             &planes[0, top, left], columns, out.shape[0], out.shape[1], &out[0, 0],
         )
     free(offsets)
+    allocated(failed)
 
 
 cdef bint is_peak(const int16_t[:, ::1] scores, int y, int x, int radius) noexcept nogil:
@@ -58,10 +64,11 @@ cdef bint is_peak(const int16_t[:, ::1] scores, int y, int x, int radius) noexce
     return True
 
 
-def peaks(const int16_t[:, ::1] scores, int least, int radius, int margin, float[:, ::1] out):
-    """Fill `out` with x, y and score of the best local maxima, best first, and return how many.
+def peaks(const int16_t[:, ::1] scores, int least, int radius, int margin, double left, double top, double unit,
+          float[:, ::1] out):
+    """Fill `out` with x, y and score / `unit` of the best local maxima, best first, and return how many.
 
-    Each is placed between positions, at the centroid of its neighbours within `margin` of it.
+    Each is placed at the centroid of its neighbours within `margin` of it. The first score is at (left, top).
     """
     require(out.shape[1] == 3 and out.shape[0] > 0 and margin > 0, "out needs three columns, and a margin")
     require(0 <= radius <= MAX_SIDE, "the radius is out of range")
@@ -87,6 +94,8 @@ def peaks(const int16_t[:, ::1] scores, int least, int radius, int margin, float
                 out[i, 0], out[i, 1], out[i, 2] = across / total, down / total, score
                 if count == out.shape[0]:
                     least = <int>out[count - 1, 2] + 1
+        for i in range(count):
+            out[i, 0], out[i, 1], out[i, 2] = out[i, 0] + left, out[i, 1] + top, out[i, 2] / unit
     return count
 
 

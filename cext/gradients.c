@@ -1,66 +1,114 @@
 /* Histograms of oriented gradients, and their two normalisations: ACF channels and HOG blocks. */
 
-/* The ratio gx / gy is the cotangent of the unsigned orientation, so no arctangent is needed. */
-INLINE void describe_gradient(int gx, int gy, uint16_t *magnitude, int16_t *ratio) {
-    *magnitude = (uint16_t)(int)(sqrtf((float)(gx * gx + gy * gy)) * MAGNITUDE_UNIT + 0.5f);
-    int level = gy == 0, cotangent = (int)((float)(gx * RATIO_UNIT) / (float)(gy + level));
-    *ratio = (int16_t)(level ? INT16_MAX : CLAMP(cotangent, -INT16_MAX, INT16_MAX));
+/* A block is LANES pixels of each of a cell's rows. No byte ever changes lanes: the first two pixels of
+ * every four go to one vector of words, and the last two to another. */
+typedef struct {
+    uint32_t magnitudes[2][LANES / 4], ratios[2][LANES / 4];
+} Described;
+
+INLINE int pixel_of(const uint8_t *fours, int four, int pixel) {
+    uint32_t bytes;
+    memcpy(&bytes, fours + 4 * four, 4);
+    return bytes >> 8 * pixel & 255;
 }
 
-INLINE void describe_span(const uint8_t *above, const uint8_t *row, const uint8_t *below, int first, int count,
-                          uint16_t *restrict magnitudes, int16_t *restrict ratios) {
-    for (ptrdiff_t x = first; x < first + count; x++)
-        describe_gradient(row[x + 1] - row[x - 1], below[x] - above[x], magnitudes + x, ratios + x);
-}
-
-/* Central differences, taken as zero across the image's border. */
-static void describe_row(const uint8_t *image, int rows, int columns, int y, uint16_t *restrict magnitudes,
-                         int16_t *restrict ratios) {
-    const uint8_t *row = image + (size_t)y * columns;
-    int step = y > 0 && y < rows - 1 ? columns : 0, last = columns - 1, inner = columns - 2;
-    const uint8_t *above = row - step, *below = row + step;
-    if (inner < LANES) {
-        describe_span(above, row, below, 1, inner, magnitudes, ratios);
-    } else { /* whole vectors, the last overlapping, leave no slow scalar tail */
-        describe_span(above, row, below, 1, inner / LANES * LANES, magnitudes, ratios);
-        describe_span(above, row, below, last - LANES, LANES, magnitudes, ratios);
+/* Central differences. The ratio gx / gy is the cotangent of the unsigned orientation, so no arctangent
+ * is needed. */
+INLINE void describe(const uint8_t *above, const uint8_t *row, const uint8_t *below, Described *restrict out) {
+#pragma GCC unroll 1
+    for (int four = 0; four < LANES / 4; four++) {
+        uint32_t magnitudes[2] = {0}, ratios[2] = {0};
+#pragma GCC unroll 4
+        for (int i = 0; i < 4; i++) {
+            int across = pixel_of(row + 1, four, i) - pixel_of(row - 1, four, i);
+            int down = pixel_of(below, four, i) - pixel_of(above, four, i);
+            float gx = (float)across, gy = (float)down;
+            int cotangent = (int)((down ? gx * RATIO_UNIT : INT16_MAX) / (down ? gy : 1));
+            magnitudes[i / 2] |= (uint32_t)(int)(sqrtf(gx * gx + gy * gy) * MAGNITUDE_UNIT + 0.5f) << i % 2 * 16;
+            ratios[i / 2] |= ((uint32_t)CLAMP(cotangent, -INT16_MAX, INT16_MAX) & 0xffff) << i % 2 * 16;
+        }
+        for (int half = 0; half < 2; half++)
+            out->magnitudes[half][four] = magnitudes[half], out->ratios[half][four] = ratios[half];
     }
-    describe_gradient(0, below[0] - above[0], magnitudes, ratios);
-    describe_gradient(0, below[last] - above[last], magnitudes + last, ratios + last);
+}
+
+/* Sums a block's magnitudes down each column, into sums[bin][half], which lie `stride` words apart. */
+INLINE void sort_block(const Described *block, int cell, const int16_t *edges, int edge_count, int bins,
+                       uint16_t *sums, size_t stride) {
+    for (int half = 0; half < 2; half++) {
+        Words rest = {0}; /* the magnitude in this sector and all later ones */
+        for (int i = 0; i < cell; i++) rest += (Words)load(block[i].magnitudes[half]);
+        for (int sector = 0; sector <= edge_count; sector++) {
+            Words later = {0};
+            for (int i = 0; sector < edge_count && i < cell; i++)
+                later += (Words)load(block[i].magnitudes[half]) &
+                         (Words)((Shorts)load(block[i].ratios[half]) <= edges[sector]);
+            uint16_t *to = sums + (2 * (sector < bins ? sector : sector - bins) + half) * stride;
+            store(to, (Bytes)(sector < bins ? rest - later : rest - later + (Words)load(to)));
+            rest = later;
+        }
+    }
+}
+
+/* Adds each run of `cell` column sums, which lie in two halves as in a Described. */
+INLINE void add_runs(const uint16_t *restrict sums, size_t stride, int cells, int cell, int32_t *restrict out) {
+    for (int x = 0; x < cells; x++) {
+        uint32_t sum = 0, pair;
+        if (cell % 4)
+            for (int at = x * cell; at < (x + 1) * cell; at++) sum += sums[at / 2 % 2 * stride + at / 4 * 2 + at % 2];
+        else
+            for (int i = 0; i < cell / 2; i++) {
+                memcpy(&pair, sums + i % 2 * stride + x * (cell / 2) + i / 2 * 2, 4);
+                sum += (pair & 0xffff) + (pair >> 16);
+            }
+        out[x] = (int32_t)sum;
+    }
+}
+
+INLINE int histograms_of(const uint8_t *image, int rows, int columns, int cell, const int16_t *edges, int edge_count,
+                         int bins, int32_t *out) {
+    int cell_rows = rows / cell, cell_columns = columns / cell;
+    size_t width = (size_t)(columns + LANES - 1) / LANES * LANES, pitch = width + LANES, stride = width / 2;
+    uint16_t *sums = calloc(width * bins * sizeof(uint16_t) + pitch * (cell + 2) + LANES, 1);
+    if (!sums) return 1;
+    uint8_t *lines = (uint8_t *)(sums + width * bins) + LANES;
+    for (int y = 0; y < cell_rows; y++) {
+        /* The borders are mirrored, which makes the difference across them zero. */
+        for (int i = 0; i < cell + 2; i++) {
+            int source = abs(y * cell + i - 1), last = columns - 1;
+            const uint8_t *row = image + (size_t)(source < rows ? source : MAX(rows - 2, 0)) * columns;
+            uint8_t *line = memcpy(lines + i * pitch, row, columns);
+            line[-1] = row[MIN(1, last)];
+            memset(line + columns, row[MAX(last - 1, 0)], width + 1 - columns);
+        }
+        for (size_t x = 0; x < width; x += LANES) {
+            const uint8_t *row = lines + pitch + x;
+            Bytes differences = {0};
+            for (const uint8_t *at = row; at < row + cell * pitch; at += pitch)
+                differences |= (load(at - 1) ^ load(at + 1)) | (load(at - pitch) ^ load(at + pitch));
+            if (!any((Longs)differences)) { /* as it is outside the picture, and where nothing moves */
+                for (int i = 0; i < 2 * bins; i++) store(sums + i * stride + x / 2, differences);
+                continue;
+            }
+            Described block[MAX_CELL];
+            for (int i = 0; i < cell; i++, row += pitch) describe(row - pitch, row, row + pitch, block + i);
+            sort_block(block, cell, edges, edge_count, bins, sums + x / 2, stride);
+        }
+        for (int bin = 0; bin < bins; bin++)
+            add_runs(sums + bin * width, stride, cell_columns, cell, out + ((size_t)bin * cell_rows + y) * cell_columns);
+    }
+    free(sums);
+    return 0;
 }
 
 /* out[bin][cell row][cell column] sums magnitudes. Sector s lies between the falling cotangents
  * edges[s - 1] and edges[s], and counts towards bin s % bins. */
 static int histograms(const uint8_t *image, int rows, int columns, int cell, const int16_t *edges, int edge_count,
                       int bins, int32_t *out) {
-    int cell_rows = rows / cell, cell_columns = columns / cell;
-    size_t stride = (size_t)(columns + LANES - 1) / LANES * LANES;
-    uint16_t *magnitudes = calloc(stride * (2 * cell + bins), sizeof(uint16_t));
-    if (!magnitudes) return 1;
-    int16_t *ratios = (int16_t *)(magnitudes + stride * cell);
-    uint16_t *column_sums = magnitudes + 2 * stride * cell;
-    for (int y = 0; y < cell_rows; y++) {
-        for (int i = 0; i < cell; i++)
-            describe_row(image, rows, columns, y * cell + i, magnitudes + i * stride, ratios + i * stride);
-        for (int x = 0; x < columns; x += LANES / 2) {
-            Words rest = {0}; /* the magnitude in this sector and all later ones */
-            for (int i = 0; i < cell; i++) rest += (Words)load(magnitudes + i * stride + x);
-            for (int sector = 0; sector <= edge_count; sector++) {
-                Words later = {0};
-                for (int i = 0; sector < edge_count && i < cell; i++)
-                    later += (Words)load(magnitudes + i * stride + x) &
-                             (Words)((Shorts)load(ratios + i * stride + x) <= edges[sector]);
-                uint16_t *sums = column_sums + (sector < bins ? sector : sector - bins) * stride + x;
-                store(sums, (Bytes)(sector < bins ? rest - later : rest - later + (Words)load(sums)));
-                rest = later;
-            }
-        }
-        for (int bin = 0; bin < bins; bin++)
-            add_runs(column_sums + bin * stride, cell_columns, cell,
-                     out + ((size_t)bin * cell_rows + y) * cell_columns);
-    }
-    free(magnitudes);
-    return 0;
+    /* The common cells are constants, so that their loops unroll. */
+    if (cell == 4) return histograms_of(image, rows, columns, 4, edges, edge_count, bins, out);
+    if (cell == 8) return histograms_of(image, rows, columns, 8, edges, edge_count, bins, out);
+    return histograms_of(image, rows, columns, cell, edges, edge_count, bins, out);
 }
 
 /* Plane 0 is 16 * sqrt(mean magnitude). The others are each bin against the magnitude round about,

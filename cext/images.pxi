@@ -2,6 +2,7 @@
 
 cdef enum:
     MAX_SIDE = 1 << 15
+    MOST_VOTES = 256
 
 
 cdef int check_image(const Py_ssize_t *shape) except -1:
@@ -20,41 +21,35 @@ cdef Axis make_axis(double start, double length, Py_ssize_t count) except *:
     return Axis(llround(start * 65536), llround(length * 65536 / count), <int>count)
 
 
-def resample(const uint8_t[:, :] source, double x, double y, double width, double height, uint8_t[:, ::1] out):
-    """Scale a region by area averaging. Past the source's edges, the edges repeat."""
-    check_image(source.shape)
-    check_image(out.shape)
-    cdef Plane plane = Plane(&source[0, 0], source.strides[0], source.strides[1], source.shape[0], source.shape[1])
-    cdef Axis down = make_axis(y, height, out.shape[0]), across = make_axis(x, width, out.shape[1])
-    with nogil:
-        failed = kernels.resample(plane, down, across, &out[0, 0])
-    allocated(failed)
-
-
-def pyramid_level(const uint8_t[:, :, ::1] channels, double shrink, const int32_t[::1] gains, uint8_t[:, :, ::1] out):
-    """The fast pyramid: channels as they would be in an image `shrink` times smaller, times gains / 256."""
-    check_image(&channels.shape[1])
+def resample(
+    const uint8_t[:, :, :] source, double x, double y, double width, double height, uint8_t[:, :, ::1] out
+):
+    """Scale a region of each layer by area averaging. Past the source's edges, the edges repeat."""
+    check_image(&source.shape[1])
     check_image(&out.shape[1])
-    require(gains.shape[0] <= min(channels.shape[0], out.shape[0]), "every gain needs a channel")
-    cdef int rows = out.shape[1], columns = out.shape[2], failed = 0
-    cdef Axis down = make_axis(0, rows * shrink, rows), across = make_axis(0, columns * shrink, columns)
-    cdef Plane plane = Plane(NULL, channels.shape[2], 1, channels.shape[1], channels.shape[2])
-    cdef Py_ssize_t i
+    require(0 < source.shape[0] == out.shape[0] <= MAX_SIDE, "out must have the source's layers")
+    cdef Plane plane = Plane(
+        &source[0, 0, 0], source.strides[1], source.strides[2], source.shape[1], source.shape[2],
+        source.strides[0], source.shape[0],
+    )
+    cdef Axis down = make_axis(y, height, out.shape[1]), across = make_axis(x, width, out.shape[2])
     with nogil:
-        for i in range(gains.shape[0]):
-            plane.data = &channels[i, 0, 0]
-            failed |= kernels.resample(plane, down, across, &out[i, 0, 0])
-            if gains[i] != 256:
-                kernels.amplify(&out[i, 0, 0], <size_t>rows * columns, min(max(gains[i], 0), 65535))
+        failed = kernels.resample(plane, down, across, &out[0, 0, 0])
     allocated(failed)
 
 
-def pool(const uint8_t[:, ::1] image, int cell, uint8_t[:, ::1] out):
-    """The mean of each whole cell."""
-    check_cells(image.shape, cell, out.shape)
+def amplify(uint8_t[:, ::1] plane, int gain):
+    """Multiply by gain / 256, in place."""
+    require(0 <= gain < 65536, "the gain is out of range")
     with nogil:
-        failed = kernels.pool(&image[0, 0], image.shape[0], image.shape[1], cell, &out[0, 0])
-    allocated(failed)
+        kernels.amplify(&plane[0, 0], plane.shape[0] * plane.shape[1], gain)
+
+
+def pool(const uint8_t[:, ::1] image, uint8_t[:, ::1] out):
+    """The mean of each whole cell of 4x4 pixels."""
+    check_cells(image.shape, CELL, out.shape)
+    with nogil:
+        kernels.pool(&image[0, 0], image.shape[0], image.shape[1], &out[0, 0])
 
 
 def smooth(const uint8_t[:, :, ::1] planes, int reach, uint8_t[:, :, ::1] out):
@@ -107,16 +102,19 @@ def hog_blocks(const int32_t[:, :, ::1] sums, float[:, :, ::1] out):
 
 def difference(
     const uint8_t[:, ::1] a, const uint8_t[:, ::1] b, const uint8_t[:, ::1] c,
-    uint8_t[:, ::1] signed_out, uint8_t[:, ::1] size_out,
+    uint8_t[:, ::1] signed_out, uint8_t[:, ::1] cells_out,
 ):
-    """How far `a` lies outside the range of `b` and `c`: about 128, and as a size doubled."""
+    """How far `a` lies outside the range of `b` and `c`: about 128, and as each cell's mean size, doubled."""
+    check_cells(a.shape, CELL, cells_out.shape)
     require(
-        same_size(a.shape, b.shape) and same_size(a.shape, c.shape)
-        and same_size(a.shape, signed_out.shape) and same_size(a.shape, size_out.shape),
+        same_size(a.shape, b.shape) and same_size(a.shape, c.shape) and same_size(a.shape, signed_out.shape),
         "shapes differ",
     )
     with nogil:
-        kernels.difference(&a[0, 0], &b[0, 0], &c[0, 0], a.shape[0] * a.shape[1], &signed_out[0, 0], &size_out[0, 0])
+        failed = kernels.difference(
+            &a[0, 0], &b[0, 0], &c[0, 0], a.shape[0], a.shape[1], &signed_out[0, 0], &cells_out[0, 0]
+        )
+    allocated(failed)
 
 
 def learn_background(const uint8_t[:, ::1] image, const uint8_t[:, ::1] previous, uint8_t[:, ::1] background):
@@ -156,3 +154,30 @@ def match_tiles(
         for i in range(corners.shape[0]):
             x, y = corners[i, 0], corners[i, 1]
             kernels.match_tile(&image[y, x], &reference[y, x], image.shape[1], reach, &out[i, 0])
+
+
+def weighted_median(const float[:, ::1] rows, int column, int weights, float about, bint distances):
+    """The median of a column, less `about`, weighted by another; and the sum of the weights.
+
+    With `distances`, it is the median of the absolute values.
+    """
+    cdef Py_ssize_t count = rows.shape[0], i, slot
+    require(0 < count <= MOST_VOTES, "a median takes 1 to 256 rows")
+    require(0 <= column < rows.shape[1] and 0 <= weights < rows.shape[1], "no such column")
+    cdef float values[MOST_VOTES]
+    cdef float shares[MOST_VOTES]
+    cdef float value, total = 0, running = 0
+    with nogil:
+        for i in range(count):
+            value, slot = fabs(rows[i, column] - about) if distances else rows[i, column] - about, i
+            while slot > 0 and values[slot - 1] > value:
+                values[slot], shares[slot] = values[slot - 1], shares[slot - 1]
+                slot -= 1
+            values[slot], shares[slot] = value, rows[i, weights]
+        for i in range(count):
+            total += shares[i]
+        for i in range(count):
+            value, running = values[i], running + shares[i]
+            if running >= total / 2:
+                break
+    return value, total

@@ -16,6 +16,7 @@ enum {
     TREE_NODES = TREE_LEAVES - 1,
     CASCADE_STEP = 8, /* trees between two checks of the soft cascade */
     REJECTED = INT16_MIN,
+    CELL = 4, /* pixels a side, for pooling */
     MAX_CELL = 16,
     MAX_SECTORS = 19,
     MAGNITUDE_UNIT = 8, /* fixed point of gradient magnitudes */
@@ -31,6 +32,8 @@ typedef struct {
     const uint8_t *data;
     ptrdiff_t row_stride, column_stride;
     int rows, columns;
+    ptrdiff_t layer_stride; /* between planes that are scaled together, such as red, green and blue */
+    int layers;
 } Plane;
 
 /* Output sample i covers start + [i, i + 1) * step of the source, in 16.16 fixed point. */
@@ -46,6 +49,7 @@ typedef struct {
     const int32_t *offsets;
     const uint32_t *thresholds, *leaves;
     const int16_t *floors; /* the least score that survives, after each CASCADE_STEP trees */
+    const int32_t *quotas; /* and the most positions that do: the best ones */
     ptrdiff_t safe;        /* how many bytes from the first position may be added to any offset */
 } Trees;
 
@@ -54,18 +58,18 @@ typedef struct {
     void (*transpose)(const uint8_t *in, ptrdiff_t in_stride, int rows, int columns, uint8_t *out,
                       ptrdiff_t out_stride);
     void (*amplify)(uint8_t *values, size_t count, int gain);
-    int (*pool)(const uint8_t *image, int rows, int columns, int cell, uint8_t *out);
+    void (*pool)(const uint8_t *image, int rows, int columns, uint8_t *out);
     int (*smooth)(const uint8_t *plane, int rows, int columns, int reach, uint8_t *out);
     int (*histograms)(const uint8_t *image, int rows, int columns, int cell, const int16_t *edges,
                       int edge_count, int bins, int32_t *out);
     int (*gradient_channels)(const int32_t *histograms, int bins, int rows, int columns, int cell, uint8_t *out);
     int (*hog_blocks)(const int32_t *histograms, int bins, int rows, int columns, float *out);
-    void (*difference)(const uint8_t *a, const uint8_t *b, const uint8_t *c, size_t count, uint8_t *signed_out,
-                       uint8_t *size_out);
+    int (*difference)(const uint8_t *a, const uint8_t *b, const uint8_t *c, int rows, int columns,
+                      uint8_t *signed_out, uint8_t *cells_out);
     void (*learn_background)(const uint8_t *image, const uint8_t *previous, size_t count, uint8_t *background);
     int64_t (*count_changed)(const uint8_t *a, const uint8_t *b, size_t count, uint8_t threshold);
     void (*match_tile)(const uint8_t *image, const uint8_t *reference, int stride, int reach, float *out);
-    void (*scan)(Trees trees, const uint8_t *first, ptrdiff_t stride, int rows, int columns, int16_t *out);
+    int (*scan)(Trees trees, const uint8_t *first, ptrdiff_t stride, int rows, int columns, int16_t *out);
     void (*shaft)(const uint8_t *const *images, int rows, int columns, const float *ends, uint8_t *out,
                   ptrdiff_t out_stride);
     void (*regress)(const uint8_t *features, const int16_t *nodes, const int8_t *leaves, int trees, int depth,

@@ -2,10 +2,8 @@
 
 INLINE uint8_t excess(uint8_t a, uint8_t b) { return (uint8_t)(MAX(a, b) - b); }
 
-/* How far a lies outside the range of b and c: about 128, and as a size doubled. With two earlier
- * frames this is the three-frame difference, which shows no ghost where a thing used to be. */
-static void difference(const uint8_t *a, const uint8_t *b, const uint8_t *c, size_t count,
-                       uint8_t *restrict signed_out, uint8_t *restrict size_out) {
+INLINE void differ(const uint8_t *a, const uint8_t *b, const uint8_t *c, size_t count, uint8_t *restrict signed_out,
+                   uint8_t *restrict size_out) {
     for (size_t i = 0; i < count; i++) {
         uint8_t low = MIN(b[i], c[i]), high = MAX(b[i], c[i]);
         uint8_t above = excess(a[i], high), below = excess(low, a[i]);
@@ -13,6 +11,22 @@ static void difference(const uint8_t *a, const uint8_t *b, const uint8_t *c, siz
         signed_out[i] = (uint8_t)(128 + above - below);
         size_out[i] = (uint8_t)(2 * (above + below));
     }
+}
+
+/* How far a lies outside the range of b and c: about 128, and as each cell's mean size, doubled. With two
+ * earlier frames this is the three-frame difference, which shows no ghost where a thing used to be. */
+static int difference(const uint8_t *a, const uint8_t *b, const uint8_t *c, int rows, int columns,
+                      uint8_t *signed_out, uint8_t *cells_out) {
+    enum { BAND = 4 * CELL }; /* rows at a time, so that the sizes stay in cache */
+    uint8_t *sizes = malloc((size_t)BAND * columns);
+    if (!sizes) return 1;
+    for (int top = 0; top < rows; top += BAND) {
+        size_t at = (size_t)top * columns, height = MIN(BAND, rows - top);
+        differ(a + at, b + at, c + at, height * columns, signed_out + at, sizes);
+        pool(sizes, (int)height, columns, cells_out + (size_t)(top / CELL) * (columns / CELL));
+    }
+    free(sizes);
+    return 0;
 }
 
 /* Moves the background an eighth of the way to pixels that are at rest, and one level to the others. */
@@ -29,7 +43,10 @@ static void learn_background(const uint8_t *image, const uint8_t *previous, size
 
 static int64_t count_changed(const uint8_t *a, const uint8_t *b, size_t count, uint8_t threshold) {
     uint32_t changed = 0;
-    for (size_t i = 0; i < count; i++) changed += (excess(a[i], b[i]) | excess(b[i], a[i])) > threshold;
+    for (size_t i = 0; i < count; i++) {
+        uint8_t apart = (uint8_t)(MAX(a[i], b[i]) - MIN(a[i], b[i]));
+        changed += apart > threshold;
+    }
     return changed;
 }
 

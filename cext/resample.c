@@ -2,27 +2,36 @@
  * mixed as the rows of the transposed image. */
 
 #if defined(__clang__) || __GNUC__ >= 12
-#define SHUFFLE __builtin_shufflevector
+#define SHUFFLE(Type, a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
 #else
-#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (Line){__VA_ARGS__})
+#define SHUFFLE(Type, a, b, ...) __builtin_shuffle(a, b, (Type){__VA_ARGS__})
 #endif
 
-typedef uint8_t Line __attribute__((vector_size(16)));
+/* The indices that interleave eight bytes of two vectors `n` long, in each run of sixteen. */
+#define ZIP_2(i, n) i, i + n, i + 1, i + 1 + n
+#define ZIP_16(i, n) ZIP_2(i, n), ZIP_2(i + 2, n), ZIP_2(i + 4, n), ZIP_2(i + 6, n)
+#define ZIP_32(i, n) ZIP_16(i, n), ZIP_16(i + 16, n)
+#define ZIP_64(i, n) ZIP_32(i, n), ZIP_32(i + 32, n)
 
-INLINE void transpose_block(const uint8_t *in, ptrdiff_t in_stride, uint8_t *out, ptrdiff_t out_stride) {
-    Line lines[16], mixed[16];
-    for (int i = 0; i < 16; i++) memcpy(&lines[i], in + i * in_stride, 16);
-#pragma GCC unroll 4
-    for (int round = 0; round < 4; round++) {
-        for (int i = 0; i < 8; i++) {
-            Line a = lines[i], b = lines[i + 8];
-            mixed[2 * i] = SHUFFLE(a, b, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
-            mixed[2 * i + 1] = SHUFFLE(a, b, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31);
-        }
-        for (int i = 0; i < 16; i++) lines[i] = mixed[i];
+/* Defines a function that transposes 16 rows of `n` bytes: squares of 16, side by side. */
+#define DEFINE_TRANSPOSE(name, Type, n) DEFINE_TRANSPOSE_OF(name, Type, n)
+#define DEFINE_TRANSPOSE_OF(name, Type, n)                                                                \
+    INLINE void name(const uint8_t *in, ptrdiff_t in_stride, uint8_t *out, ptrdiff_t out_stride) {        \
+        Type lines[16], mixed[16];                                                                        \
+        for (int i = 0; i < 16; i++) memcpy(&lines[i], in + i * in_stride, n);                            \
+        _Pragma("GCC unroll 4") for (int round = 0; round < 4; round++) {                                 \
+            for (int i = 0; i < 8; i++) {                                                                 \
+                mixed[2 * i] = SHUFFLE(Type, lines[i], lines[i + 8], ZIP_##n(0, n));                      \
+                mixed[2 * i + 1] = SHUFFLE(Type, lines[i], lines[i + 8], ZIP_##n(8, n));                  \
+            }                                                                                             \
+            for (int i = 0; i < 16; i++) lines[i] = mixed[i];                                             \
+        }                                                                                                 \
+        _Pragma("GCC unroll 64") for (int i = 0; i < n; i++)                                              \
+            memcpy(out + i * out_stride, (const uint8_t *)&lines[i % 16] + i / 16 * 16, 16);              \
     }
-    for (int i = 0; i < 16; i++) memcpy(out + i * out_stride, &lines[i], 16);
-}
+
+DEFINE_TRANSPOSE(transpose_square, Line, 16)
+DEFINE_TRANSPOSE(transpose_squares, Bytes, LANES)
 
 static void transpose(const uint8_t *in, ptrdiff_t in_stride, int rows, int columns, uint8_t *out,
                       ptrdiff_t out_stride) {
@@ -31,10 +40,12 @@ static void transpose(const uint8_t *in, ptrdiff_t in_stride, int rows, int colu
             for (int x = 0; x < columns; x++) out[x * out_stride + y] = in[y * in_stride + x];
         return;
     }
-    for (int row = 0; row < rows; row += 16)
-        for (int column = 0; column < columns; column += 16) {
-            int y = MIN(row, rows - 16), x = MIN(column, columns - 16); /* the last blocks overlap */
-            transpose_block(in + y * in_stride + x, in_stride, out + x * out_stride + y, out_stride);
+    int width = columns < LANES ? 16 : LANES;
+    for (int column = 0; column < columns; column += width)
+        for (int row = 0; row < rows; row += 16) {
+            int y = MIN(row, rows - 16), x = MIN(column, columns - width); /* the last blocks overlap */
+            if (width == LANES) transpose_squares(in + y * in_stride + x, in_stride, out + x * out_stride + y, out_stride);
+            else transpose_square(in + y * in_stride + x, in_stride, out + x * out_stride + y, out_stride);
         }
 }
 
@@ -54,80 +65,104 @@ static Taps make_taps(Axis axis, int limit) {
     taps.weights = taps.indices + (size_t)axis.count * taps.width;
     for (int i = 0; i < axis.count; i++) {
         int64_t low = axis.start + axis.step * i + (axis.step - box) / 2;
+        int32_t *indices = taps.indices + (size_t)i * taps.width, *weights = taps.weights + (size_t)i * taps.width;
         int count = 0, given = 0;
         for (int64_t source = low >> 16; given < 256; source++) {
             int64_t covered = (source + 1) * 65536 - low;
             int total = covered >= box ? 256 : (int)((covered * inverse + ((int64_t)1 << 31)) >> 32);
             if (total == given) continue;
             int index = (int)CLAMP(source, 0, limit - 1);
-            taps.indices[(size_t)i * taps.width + count] = index;
-            taps.weights[(size_t)i * taps.width + count++] = total - given;
-            taps.lowest = MIN(taps.lowest, index), taps.highest = MAX(taps.highest, index);
+            if (!count || indices[count - 1] != index) indices[count] = index, weights[count++] = 0;
+            weights[count - 1] += total - given;
             given = total;
         }
         taps.counts[i] = count;
+        taps.lowest = MIN(taps.lowest, indices[0]), taps.highest = MAX(taps.highest, indices[count - 1]);
     }
     return taps;
 }
 
+/* Mixes `vectors` vectors from each of `count` rows. Rows that come later are fetched `ahead` bytes on. */
+INLINE void mix_vectors(const int32_t *indices, const int32_t *weights, int count, const uint8_t *base, int first,
+                        ptrdiff_t stride, ptrdiff_t ahead, int vectors, uint8_t *out) {
+    Words both[4], odd[4]; /* the even bytes' sum is what is left of both when the odd ones' is taken out */
+    for (int i = 0; i < vectors; i++) both[i] = (Words){0} + 128, odd[i] = (Words){0};
+    for (int k = 0; k < count; k++) {
+        const uint8_t *row = base + (indices[k] - first) * stride;
+        for (int i = 0; i < vectors; i++) {
+            if (ahead && i * LANES % 64 == 0) __builtin_prefetch((const void *)((uintptr_t)row + ahead + i * LANES));
+            Words pair = (Words)load(row + i * LANES);
+            both[i] += pair * (uint16_t)weights[k], odd[i] += (pair >> 8) * (uint16_t)weights[k];
+        }
+    }
+    for (int i = 0; i < vectors; i++)
+        store(out + i * LANES, (Bytes)(((both[i] - (odd[i] << 8)) >> 8) | ((odd[i] + 128) & 0xff00)));
+}
+
 /* Output row `row` of `taps`, from source rows that start at `base + (index - first) * stride`. */
-INLINE void mix_rows(const Taps *taps, int row, const uint8_t *base, int first, ptrdiff_t stride, int span,
-                     uint8_t *out) {
+INLINE void mix_rows(const Taps *taps, int row, const uint8_t *base, int first, ptrdiff_t stride, ptrdiff_t ahead,
+                     int span, uint8_t *out) {
     const int32_t *indices = taps->indices + (size_t)row * taps->width;
     const int32_t *weights = taps->weights + (size_t)row * taps->width;
-    int count = taps->counts[row];
+    int count = taps->counts[row], x = 0;
     if (span < LANES) {
-        for (int x = 0; x < span; x++) {
+        for (; x < span; x++) {
             int sum = 128;
             for (int k = 0; k < count; k++) sum += weights[k] * base[(indices[k] - first) * stride + x];
             out[x] = (uint8_t)(sum >> 8);
         }
         return;
     }
-    for (int column = 0; column < span; column += LANES) {
-        int x = MIN(column, span - LANES);
-        Words even = (Words){0} + 128, odd = even;
-        for (int k = 0; k < count; k++) {
-            Words pair = (Words)load(base + (indices[k] - first) * stride + x);
-            even += (pair & 255) * (uint16_t)weights[k];
-            odd += (pair >> 8) * (uint16_t)weights[k];
-        }
-        store(out + x, (Bytes)((even >> 8) | (odd & 0xff00)));
+    for (; x + 4 * LANES <= span; x += 4 * LANES)
+        mix_vectors(indices, weights, count, base + x, first, stride, ahead, 4, out + x);
+    for (; x < span; x += LANES) {
+        int at = MIN(x, span - LANES);
+        mix_vectors(indices, weights, count, base + at, first, stride, ahead, 1, out + at);
     }
 }
 
+/* Scales each of the source's layers, into planes that follow one another. */
 static int resample(Plane source, Axis down, Axis across, uint8_t *out) {
     enum { BAND = 64 }; /* output rows at a time, so that the scratch stays in cache */
     int turned = labs(source.column_stride) > labs(source.row_stride) && source.rows > 1 && source.columns > 1;
     if (turned) {
-        source = (Plane){source.data, source.column_stride, source.row_stride, source.columns, source.rows};
         Axis swap = down;
         down = across, across = swap;
+        source = (Plane){source.data, source.column_stride, source.row_stride, source.columns, source.rows,
+                         source.layer_stride, source.layers};
     }
     Taps rows = make_taps(down, source.rows), columns = make_taps(across, source.columns);
     uint8_t *band = NULL;
     if (rows.counts && columns.counts) {
-        /* Bytes between strided samples are mixed too, and passed over by the second pass. */
-        ptrdiff_t step = source.column_stride;
-        int first = step < 0 ? columns.highest : columns.lowest;
-        ptrdiff_t extent = (columns.highest - columns.lowest) * labs(step) + 1;
+        /* Bytes between strided samples are mixed too. So layers that are interleaved share the first pass. */
+        ptrdiff_t step = source.column_stride, depth = (source.layers - 1) * source.layer_stride;
+        int first = step < 0 ? columns.highest : columns.lowest, shared = labs(depth) < labs(step);
+        ptrdiff_t before = shared ? MAX(-depth, 0) : 0;
+        ptrdiff_t extent = (columns.highest - columns.lowest) * labs(step) + 1 + shared * labs(depth);
+        ptrdiff_t ahead = 2 * rows.width * source.row_stride;
         int span = (int)extent;
-        if (extent < 1 << 30) band = calloc(BAND, 2 * (size_t)span + across.count);
-        for (int top = 0; band && top < down.count; top += BAND) {
-            uint8_t *flipped = band + (size_t)BAND * span, *mixed = flipped + (size_t)BAND * span;
-            int height = MIN(BAND, down.count - top);
-            for (int y = 0; y < height; y++)
-                mix_rows(&rows, top + y, source.data + first * step, 0, source.row_stride, span,
-                         band + (size_t)y * span);
-            transpose(band, span, MAX(height, 16), span, flipped, BAND);
-            for (int x = 0; x < across.count; x++)
-                mix_rows(&columns, x, flipped, first, step * BAND, BAND, mixed + (size_t)x * BAND);
-            if (turned)
+        if (extent < 1 << 30) band = malloc(BAND * (2 * (size_t)span + across.count + 1));
+        uint8_t *flipped = band ? band + BAND * (size_t)span + (BAND - (uintptr_t)band % BAND) : NULL;
+        for (int top = 0; band && top < down.count; top += BAND)
+            for (int layer = 0; layer < source.layers; layer++) {
+                uint8_t *mixed = flipped + (size_t)BAND * span, *plane = out + (size_t)layer * down.count * across.count;
+                ptrdiff_t deep = layer * source.layer_stride;
+                int height = MIN(BAND, down.count - top);
+                if (!shared || !layer) {
+                    for (int y = 0; y < height; y++)
+                        mix_rows(&rows, top + y, source.data + first * step + deep - before, 0, source.row_stride,
+                                 ahead, span, band + (size_t)y * span);
+                    transpose(band, span, MAX(height, 16), span, flipped, BAND);
+                }
                 for (int x = 0; x < across.count; x++)
-                    memcpy(out + (size_t)x * down.count + top, mixed + (size_t)x * BAND, height);
-            else
-                transpose(mixed, BAND, across.count, height, out + (size_t)top * across.count, across.count);
-        }
+                    mix_rows(&columns, x, flipped + shared * (deep + before) * BAND, first, step * BAND, 0, BAND,
+                             mixed + (size_t)x * BAND);
+                if (turned)
+                    for (int x = 0; x < across.count; x++)
+                        memcpy(plane + (size_t)x * down.count + top, mixed + (size_t)x * BAND, height);
+                else
+                    transpose(mixed, BAND, across.count, height, plane + (size_t)top * across.count, across.count);
+            }
     }
     int failed = !band;
     free(band), free(rows.counts), free(columns.counts);

@@ -1,5 +1,7 @@
 /* Boosted trees. Neighbouring positions have neighbouring features, so one load feeds a node for a
- * whole vector of positions, and every node is evaluated with no branch. */
+ * whole vector of positions, with no branch. Once few positions are left, each walks the trees alone. */
+
+enum { WORTH_A_VECTOR = LANES == 64 ? 6 : 4 };
 
 INLINE Bytes repeated(uint32_t four) { return (Bytes)((Quads){0} + four); }
 
@@ -18,76 +20,135 @@ INLINE Bytes tree_leaves(const Trees *trees, int tree, const uint8_t *at) {
     return values[0];
 }
 
-/* A score that wrapped round would turn the worst position into the best. */
-INLINE Words add_saturating(Words score, Words votes) {
-    Words sum = score + votes, wrapped = (Words)((Shorts)((score ^ sum) & (votes ^ sum)) >> 15);
-    return (sum & ~wrapped) | (((votes >> 15) + INT16_MAX) & wrapped);
-}
-
-static void score_vector(const Trees *trees, const uint8_t *at, int count, int16_t *out) {
+/* The votes of CASCADE_STEP trees, each plus 128, for the even positions from `at` and then the odd ones. */
+INLINE void vote_vector(const Trees *trees, int first, const uint8_t *at, uint16_t *votes) {
     Words even = {0}, odd = {0};
-    Shorts even_alive, odd_alive;
-    for (int i = 0; i < LANES / 2; i++) even_alive[i] = -(2 * i < count), odd_alive[i] = -(2 * i + 1 < count);
-    for (int first = 0; first < trees->count; first += CASCADE_STEP) {
-        Words even_votes = (Words){0} - 128 * CASCADE_STEP, odd_votes = even_votes;
-        for (int tree = first; tree < first + CASCADE_STEP; tree++) {
-            Words pair = (Words)tree_leaves(trees, tree, at);
-            even_votes += pair & 255, odd_votes += pair >> 8;
-        }
-        even = add_saturating(even, even_votes), odd = add_saturating(odd, odd_votes);
-        int16_t floor = trees->floors[first / CASCADE_STEP];
-        even_alive &= (Shorts)even >= floor, odd_alive &= (Shorts)odd >= floor;
-        if (!any((Longs)(even_alive | odd_alive))) {
-            for (int i = 0; i < count; i++) out[i] = REJECTED;
-            return;
-        }
+    for (int tree = first; tree < first + CASCADE_STEP; tree++) {
+        Words pair = (Words)tree_leaves(trees, tree, at);
+        even += pair & 255, odd += pair >> 8;
     }
-    Shorts evens = ((Shorts)even & even_alive) | (~even_alive & (int16_t)REJECTED);
-    Shorts odds = ((Shorts)odd & odd_alive) | (~odd_alive & (int16_t)REJECTED);
-    int16_t scores[LANES];
-    for (int i = 0; i < LANES / 2; i++) scores[2 * i] = evens[i], scores[2 * i + 1] = odds[i];
-    memcpy(out, scores, sizeof(int16_t) * count);
+    store(votes, (Bytes)even), store(votes + LANES / 2, (Bytes)odd);
 }
 
-/* For the last few positions of an array, where a vector would read past its end. */
-static int16_t score_one(const Trees *trees, const uint8_t *at) {
-    int score = 0;
-    for (int tree = 0; tree < trees->count; tree++) {
-        int node = 0, first = tree * TREE_NODES;
-        while (node < TREE_NODES)
-            node = 2 * node + 1 + (at[trees->offsets[first + node]] > (uint8_t)trees->thresholds[first + node]);
-        score += (uint8_t)trees->leaves[tree * TREE_LEAVES + node - TREE_NODES] - 128;
-        if (tree % CASCADE_STEP < CASCADE_STEP - 1) continue;
-        score = CLAMP(score, INT16_MIN, INT16_MAX);
-        if (score < trees->floors[tree / CASCADE_STEP]) return REJECTED;
-    }
-    return (int16_t)score;
+/* The same for one position. The trees go down side by side, so that their loads overlap. */
+INLINE int vote_one(const Trees *trees, int first, const uint8_t *at) {
+    const int32_t *offsets = trees->offsets + first * TREE_NODES;
+    const uint32_t *thresholds = trees->thresholds + first * TREE_NODES;
+    const uint32_t *leaves = trees->leaves + first * TREE_LEAVES;
+    size_t nodes[CASCADE_STEP] = {0};
+    int votes = 0;
+#pragma GCC unroll 4
+    for (int level = 0; level < TREE_DEPTH; level++)
+#pragma GCC unroll 8
+        for (int tree = 0; tree < CASCADE_STEP; tree++) {
+            size_t node = tree * TREE_NODES + nodes[tree];
+            nodes[tree] += nodes[tree] + 1 + (at[offsets[node]] > (uint8_t)thresholds[node]);
+        }
+#pragma GCC unroll 8
+    for (int tree = 0; tree < CASCADE_STEP; tree++)
+        votes += (uint8_t)leaves[tree * TREE_LEAVES + nodes[tree] - TREE_NODES];
+    return votes;
 }
 
-static void scan(Trees trees, const uint8_t *first, ptrdiff_t stride, int rows, int columns, int16_t *out) {
+/* The positions still in the running, as rising offsets from the window's corner. */
+typedef struct {
+    int count;
+    int32_t *offsets, *scores;
+} Running;
+
+/* Adds the votes of the trees from `first` to each score. */
+static void add_votes(const Trees *trees, int first, const uint8_t *corner, Running running) {
+    const int32_t *restrict offsets = running.offsets;
+    int32_t *restrict scores = running.scores;
+    for (int i = 0; i < running.count;) {
+        int32_t start = offsets[i];
+        if (i + WORTH_A_VECTOR > running.count || offsets[i + WORTH_A_VECTOR - 1] - start >= LANES ||
+            start > trees->safe - LANES) {
+            scores[i++] += vote_one(trees, first, corner + start);
+            continue;
+        }
+        uint16_t votes[LANES];
+        vote_vector(trees, first, corner + start, votes);
+        if (i + LANES <= running.count && offsets[i + LANES - 1] - start < LANES) { /* every lane is in use */
+            for (int pair = 0; pair < LANES / 2; pair++)
+                scores[i + 2 * pair] += votes[pair], scores[i + 2 * pair + 1] += votes[LANES / 2 + pair];
+            i += LANES;
+            continue;
+        }
+        for (uint32_t lane; i < running.count && (lane = (uint32_t)(offsets[i] - start)) < LANES; i++)
+            scores[i] += votes[lane % 2 * (LANES / 2) + lane / 2];
+    }
+}
+
+static int count_from(Running running, int32_t least) {
+    int count = 0;
+    for (int i = 0; i < running.count; i++) count += running.scores[i] >= least;
+    return count;
+}
+
+/* The lowest score from `floor` up that at most `most` positions reach, to a sixteenth of a logit; but
+ * never one that none reaches. */
+static int32_t raised_floor(Running running, int32_t floor, int most) {
+    int32_t best = floor;
+    for (int i = 0; i < running.count; i++) best = MAX(best, running.scores[i]);
+    while (best - floor > 8) {
+        int32_t middle = floor + (best - floor) / 2;
+        if (count_from(running, middle) > most) floor = middle;
+        else best = middle;
+    }
+    return best;
+}
+
+static int scan(Trees trees, const uint8_t *corner, ptrdiff_t stride, int rows, int columns, int16_t *out) {
+    Running running = {rows * columns, malloc(2 * sizeof(int32_t) * rows * columns), NULL};
+    if (!running.offsets) return 1;
+    int32_t *restrict offsets = running.offsets, *restrict scores = running.scores = offsets + running.count;
     for (int y = 0; y < rows; y++)
-        for (int x = 0; x < columns; x += LANES) {
-            int count = MIN(LANES, columns - x);
-            ptrdiff_t at = y * stride + x;
-            int16_t *scores = out + (size_t)y * columns + x;
-            if (at + LANES <= trees.safe) score_vector(&trees, first + at, count, scores);
-            else for (int i = 0; i < count; i++) scores[i] = score_one(&trees, first + at + i);
+        for (int x = 0; x < columns; x++) offsets[y * columns + x] = (int32_t)(y * stride + x);
+    for (int i = 0; i < running.count; i++) scores[i] = 0, out[i] = REJECTED;
+    for (int step = 0; step < trees.count / CASCADE_STEP && running.count; step++) {
+        add_votes(&trees, step * CASCADE_STEP, corner, running);
+        /* A score that wrapped round would turn the worst position into the best. */
+        for (int i = 0; i < running.count; i++)
+            scores[i] = CLAMP(scores[i] - 128 * CASCADE_STEP, INT16_MIN, INT16_MAX);
+        int32_t floor = trees.floors[step];
+        int reaching = count_from(running, floor), kept = 0;
+        if (reaching > trees.quotas[step]) floor = raised_floor(running, floor, trees.quotas[step]);
+        else if (reaching == running.count) continue;
+        for (int i = 0; i < running.count; i++) {
+            int32_t score = scores[i];
+            offsets[kept] = offsets[i], scores[kept] = score, kept += score >= floor;
         }
+        running.count = kept;
+    }
+    for (int i = 0, y = 0; i < running.count; i++) {
+        while (offsets[i] >= y * stride + columns) y++;
+        out[offsets[i] - y * (stride - columns)] = (int16_t)scores[i];
+    }
+    free(running.offsets);
+    return 0;
 }
 
 /* Sums the leaves of regression trees, whose nodes (a, b, threshold) compare features[a] - features[b]. */
 static void regress(const uint8_t *features, const int16_t *nodes, const int8_t *leaves, int trees, int depth,
                     int32_t *restrict out) {
+    enum { ABREAST = 32 }; /* trees that go down side by side, so that their loads overlap */
     int inner = (1 << depth) - 1;
     int32_t sums[SHAPE_OUTPUTS] = {0};
-    for (int tree = 0; tree < trees; tree++, nodes += 3 * inner, leaves += (inner + 1) * SHAPE_OUTPUTS) {
-        int node = 0;
-        for (int level = 0; level < depth; level++) {
-            const int16_t *test = nodes + 3 * node;
-            node = 2 * node + 1 + (features[test[0]] - features[test[1]] > test[2]);
+    for (int first = 0; first < trees; first += ABREAST) {
+        int count = MIN(ABREAST, trees - first), reached[ABREAST] = {0};
+        for (int level = 0; level < depth; level++)
+            for (int tree = 0; tree < count; tree++) {
+                const int16_t *test = nodes + 3 * ((size_t)(first + tree) * inner + reached[tree]);
+                reached[tree] += reached[tree] + 1 + (features[test[0]] - features[test[1]] > test[2]);
+            }
+        int16_t partial[SHAPE_OUTPUTS] = {0};
+        for (int tree = 0; tree < count; tree++) {
+            const int8_t *leaf = leaves + ((size_t)(first + tree) * (inner + 1) + reached[tree] - inner) * SHAPE_OUTPUTS;
+#pragma GCC unroll 1
+            for (int i = 0; i < SHAPE_OUTPUTS; i++) partial[i] += leaf[i];
         }
-        const int8_t *leaf = leaves + (node - inner) * SHAPE_OUTPUTS;
-        for (int i = 0; i < SHAPE_OUTPUTS; i++) sums[i] += leaf[i];
+        for (int i = 0; i < SHAPE_OUTPUTS; i++) sums[i] += partial[i];
     }
     memcpy(out, sums, sizeof sums);
 }

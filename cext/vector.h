@@ -21,6 +21,7 @@
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define CLAMP(value, low, high) MIN(MAX(value, low), high)
 
+typedef uint8_t Line __attribute__((vector_size(16)));
 typedef uint8_t Bytes __attribute__((vector_size(LANES)));
 typedef uint16_t Words __attribute__((vector_size(LANES)));
 typedef int16_t Shorts __attribute__((vector_size(LANES)));

@@ -24,6 +24,7 @@ from hogtrack.tracking.candidates import (
 from hogtrack.tracking.evidence import Evidence
 from hogtrack.tracking.path import Path
 
+_HANDS_CONTENDERS, _HEAD_CONTENDERS = 70, 50  # cells that go through all of a finder's trees
 _CERTAIN = 100.0  # the log odds of a point that the user gave
 
 
@@ -70,13 +71,13 @@ class Follower:
         if fix.hands:
             hands = _given(fix.hands, shot)
         else:
-            found = find_hands(self.evidence, models["hands"][0], hands_window)
+            found = find_hands(self.evidence, models["hands"][0], hands_window, _HANDS_CONTENDERS)
             hands = check_arms(self.evidence, models["arms"][0], found)
         if fix.club:
             given = _given(fix.club, shot)
             clubs = np.array([(*club, row) for club in given for row in range(len(hands))], np.float32)
             return Candidates(hands, clubs.reshape(-1, 4))
-        heads = find_heads(self.evidence, models["head"][0], within_reach(head_window, hands))
+        heads = find_heads(self.evidence, models["head"][0], within_reach(head_window, hands), _HEAD_CONTENDERS)
         return Candidates(hands, score_clubs(self.evidence, models["club"][0], hands, heads))
 
 

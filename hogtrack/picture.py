@@ -60,14 +60,20 @@ class Picture:
         )
 
     def _cut(self, plane: Bytes, region: Region, shape: tuple[int, int], limit: Bytes) -> Bytes:
-        across, down = plane.shape[1] / self.width, plane.shape[0] / self.height
-        out = np.empty(shape, np.uint8)
-        _kernels.resample(
-            plane, region.x * across, region.y * down, region.width * across, region.height * down, out
-        )
+        out = _scaled(plane[None], region, (self.width, self.height), shape)[0]
         if self.full_range:
             cv2.LUT(out, limit, out)
         return out
+
+
+def _scaled(layers: Bytes, region: Region, size: tuple[int, int], shape: tuple[int, int]) -> Bytes:
+    """A region of layers that cover a picture of `size` (width, height) at any resolution."""
+    across, down = layers.shape[2] / size[0], layers.shape[1] / size[1]
+    out = np.empty((len(layers), *shape), np.uint8)
+    _kernels.resample(
+        layers, region.x * across, region.y * down, region.width * across, region.height * down, out
+    )
+    return out
 
 
 def as_picture(frame: Bytes | Picture, layout: Layout = "bgr") -> Picture:

@@ -16,7 +16,7 @@ def shape_table(planes: Bytes, shapes: Floats, probes: Floats, known: Bytes) -> 
     """A row for each shape: its probes, then what is `known` beforehand, its own points, and a zero."""
     points = (shapes.reshape(len(shapes), -1) * 3).clip(0, 255)
     table = np.zeros((len(shapes), len(probes) + known.shape[1] + points.shape[1] + 1), np.uint8)
-    _kernels.shape_features(planes, np.arange(len(planes), dtype=np.int32), shapes, probes, table)
+    _kernels.shape_features(planes, shapes, probes, table)
     table[:, len(probes) : -1] = np.hstack([known, points])
     return table
 

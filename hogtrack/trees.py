@@ -1,6 +1,7 @@
 """Boosted trees that read their features in place, and the peaks of their scores."""
 
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ NODES = LEAVES - 1
 CASCADE_STEP = 8
 REJECTED = -(2**15)
 PER_LOGIT = 128  # score units in one unit of log odds
+_FIRST_FIELD = 24  # times as many positions go on after the first step of a race as after the last
 VECTOR = 64  # the most positions that are scored at once
 
 
@@ -46,6 +48,14 @@ def _repeat_bytes(values: np.ndarray) -> Ints:
     return values.ravel().astype(np.uint32) * np.uint32(0x01010101)
 
 
+@cache
+def _quotas(steps: int, contenders: int | None) -> Ints:
+    """How many positions go on after each step. Early scores say little, so the field starts wide."""
+    if contenders is None:
+        return np.full(steps, np.iinfo(np.int32).max, np.int32)
+    return (contenders * np.maximum(_FIRST_FIELD / np.arange(1, steps + 1), 1)).astype(np.int32)
+
+
 @dataclass
 class Classifier:
     """Complete trees of depth 4 in heap order, with a soft cascade.
@@ -75,12 +85,18 @@ class Classifier:
         if plane.min() < 0 or plane.max() >= planes or np.abs(dy).max() > down or np.abs(dx).max() > across:
             raise ValueError("a tree reads a feature that does not exist")
 
-    def scan(self, planes: Bytes, window: Window, thresholds: Bytes | None = None) -> Ints:
-        """The score of each cell of the window, or REJECTED. `thresholds` replaces the model's own."""
+    def scan(
+        self, planes: Bytes, window: Window, thresholds: Bytes | None = None, contenders: int | None = None
+    ) -> Ints:
+        """The score of each cell of the window, or REJECTED. `thresholds` replaces the model's own.
+
+        With `contenders`, the cells race: the field narrows as the trees go by, to the best so many.
+        """
         places, own, leaves = self._packed
         tests = own if thresholds is None else _repeat_bytes(thresholds)
         out = np.empty((window.bottom - window.top, window.right - window.left), np.int16)
-        _kernels.scan(planes, places, tests, leaves, self.floors, window.top, window.left, out)
+        quotas = _quotas(len(self.floors), contenders)
+        _kernels.scan(planes, places, tests, leaves, self.floors, quotas, window.top, window.left, out)
         return out
 
     def log_odds(self, table: Bytes, count: int) -> Floats:
@@ -96,10 +112,8 @@ def new_table(features: int, count: int) -> Bytes:
 def peaks(scores: Ints, window: Window, most: int, least: float, radius: int) -> Floats:
     """Rows of x, y and log odds for the best local maxima. A cell's centre is at index + 0.5."""
     out = np.empty((most, 3), np.float32)
-    found = out[: _kernels.peaks(scores, round(least * PER_LOGIT), radius, 3 * PER_LOGIT, out)]
-    found += (window.left + 0.5, window.top + 0.5, 0)
-    found[:, 2] /= PER_LOGIT
-    return found
+    x, y = window.left + 0.5, window.top + 0.5
+    return out[: _kernels.peaks(scores, round(least * PER_LOGIT), radius, 3 * PER_LOGIT, x, y, PER_LOGIT, out)]
 
 
 def probability(log_odds: Floats | float) -> Floats:

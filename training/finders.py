@@ -157,7 +157,7 @@ def _sample_rays(
         add(0, arms.arm_features(evidence, tried), _apart(tried, points[HANDS]), weight)
         if np.isnan(points[CLUB, 0]) and not outside[CLUB]:
             continue
-        ends, _, _ = candidates.pair_up(hands[:5], candidates.find_heads(evidence, head_model))
+        ends, _ = candidates.pair_up(hands[:5], candidates.find_heads(evidence, head_model))
         if not np.isnan(points[CLUB, 0]):
             slid = np.concatenate([true[:2], true[:2] + (true[2:] - true[:2]) * rng.uniform(0.4, 1.35)])
             ends = np.concatenate([[true, slid], ends]).astype(np.float32)

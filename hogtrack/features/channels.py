@@ -11,7 +11,7 @@ from hogtrack.arrays import Bytes, Ints
 from hogtrack.features.hog import histograms, orientation_edges
 from hogtrack.picture import Picture, Region
 
-CELL = 4
+CELL = 4  # as in cext/kernels.h
 ORIENTATIONS = 6
 Y, U, V, MAGNITUDE, ORIENTED = range(5)
 CHANNELS = ORIENTED + ORIENTATIONS
@@ -30,7 +30,7 @@ def fill_gradients(image: Bytes, out: Bytes) -> None:
 
 def fill_channels(luma: Bytes, chroma: tuple[Bytes, Bytes], out: Bytes) -> None:
     """Write the ten ACF channels, given brightness by pixel and colour by cell."""
-    _kernels.pool(luma, CELL, out[Y])
+    _kernels.pool(luma, out[Y])
     out[U], out[V] = chroma
     fill_gradients(luma, out[MAGNITUDE:CHANNELS])
 
@@ -71,11 +71,11 @@ def pyramid(picture: Picture, smallest: float, largest: float, margin: int) -> I
         octave = channels(picture, region, (rows, columns))
         for step in range(min(LEVELS_PER_OCTAVE, count - first)):
             shrink = 2 ** ((step - middle) / LEVELS_PER_OCTAVE)
-            gains = np.full(CHANNELS, 256, np.int32)
-            gains[MAGNITUDE] = round(256 * shrink**_MAGNITUDE_POWER)
+            high_cells, wide_cells = round(rows / shrink), round(columns / shrink)
             # The spare plane lets vectors read past the last row.
-            planes = np.empty((2 * CHANNELS + 1, round(rows / shrink), round(columns / shrink)), np.uint8)
-            _kernels.pyramid_level(octave, shrink, gains, planes)
+            planes = np.empty((2 * CHANNELS + 1, high_cells, wide_cells), np.uint8)
+            _kernels.resample(octave, 0, 0, wide_cells * shrink, high_cells * shrink, planes[:CHANNELS])
+            _kernels.amplify(planes[MAGNITUDE], round(256 * shrink**_MAGNITUDE_POWER))
             _kernels.smooth(planes[:CHANNELS], 1, planes[CHANNELS:-1])
             yield Level(planes, region.x, region.y, wide * shrink, high * shrink)
 

@@ -20,14 +20,13 @@ def camera_shift(image: Bytes, reference: Bytes, corners: Ints) -> tuple[float, 
         return 0.0, 0.0, True
     votes = np.empty((len(corners), 4), np.float32)
     _kernels.match_tiles(image, reference, corners, REACH, votes)
-    dx, dy = _median(votes[:, 0], votes[:, 2]), _median(votes[:, 1], votes[:, 3])
-    discord = _median(abs(votes[:, 0] - dx), votes[:, 2]) + _median(abs(votes[:, 1] - dy), votes[:, 3])
-    return dx, dy, discord < _MOST_DISCORD
+    (dx, discord_x), (dy, discord_y) = _vote(votes, 0), _vote(votes, 1)
+    return dx, dy, discord_x + discord_y < _MOST_DISCORD
 
 
-def _median(shifts: Floats, weights: Floats) -> float:
-    order = shifts.argsort(kind="stable")
-    running = weights[order].cumsum()
-    if running[-1] < _LEAST_EVIDENCE:
-        return 0.0
-    return float(shifts[order[running.searchsorted(running[-1] / 2)]])
+def _vote(votes: Floats, axis: int) -> tuple[float, float]:
+    """The median shift along an axis, and the median distance from it."""
+    shift, evidence = _kernels.weighted_median(votes, axis, axis + 2, 0, False)
+    if evidence < _LEAST_EVIDENCE:
+        return 0.0, 0.0
+    return shift, _kernels.weighted_median(votes, axis, axis + 2, shift, True)[0]

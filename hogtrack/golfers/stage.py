@@ -1,12 +1,13 @@
 """A steady crop of one golfer at a fixed body height, and what moves in it."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from hogtrack import _kernels
-from hogtrack.arrays import Bytes, Floats
+from hogtrack.arrays import Bytes, Floats, Ints
 from hogtrack.features.channels import CELL
 from hogtrack.golfers.camera import REACH, TILE, camera_shift
 from hogtrack.golfers.detector import Stance
@@ -89,8 +90,8 @@ class Stage:
 
     def shoot(self, picture: Picture, even_if_repeated: bool = False) -> Shot | None:
         """The picture's view of the stage; None if it repeats the last one, or the scene was cut."""
-        luma = self._steady_crop(picture)
-        cells, visible = _cell_means(luma), self.placement.visible(picture)
+        luma, visible = self._steady_crop(picture)
+        cells = _cell_means(luma)
         if not self._references:
             self._references, self._background = [luma] * 3, luma.copy()
             self._reference_cells, changed = cells, 0
@@ -128,30 +129,34 @@ class Stage:
         )
         self._last_cells = self._reference_cells = _cell_means(self._references[0])
 
-    def _steady_crop(self, picture: Picture) -> Bytes:
-        luma, (left, top, right, bottom) = self._crop(picture)
+    def _steady_crop(self, picture: Picture) -> tuple[Bytes, Window]:
+        luma, visible = self._crop(picture)
         if not self._references:
-            return luma
-        inside = ((left, top) <= _SCENERY) & ((right - TILE, bottom - TILE) >= _SCENERY)
-        dx, dy, self.is_steady = camera_shift(
-            luma, self._references[0], _SCENERY[inside[:, 0] & inside[:, 1]]
-        )
+            return luma, visible
+        dx, dy, self.is_steady = camera_shift(luma, self._references[0], _scenery_within(visible))
         if max(abs(dx), abs(dy)) < _LEAST_SHIFT:
-            return luma
+            return luma, visible
         x, y, wide, high = self.placement
         self.placement = Placement(x + dx * wide / CELL, y + dy * high / CELL, wide, high)
-        return self._crop(picture)[0]
+        return self._crop(picture)
 
-    def _crop(self, picture: Picture) -> tuple[Bytes, list[int]]:
-        """The stage's pixels, and the sides of those that show the picture."""
-        luma = picture.luma(self.placement.region, SHAPE)
-        left, top, right, bottom = sides = [side * CELL for side in self.placement.visible(picture)]
+    def _crop(self, picture: Picture) -> tuple[Bytes, Window]:
+        """The stage's pixels, and the cells that show the picture."""
+        luma, visible = picture.luma(self.placement.region, SHAPE), self.placement.visible(picture)
+        left, top, right, bottom = (side * CELL for side in visible)
         # Repeated edges would look like shafts, and flicker.
         luma[:top] = luma[bottom:] = luma[top:bottom, :left] = luma[top:bottom, right:] = _OUTSIDE
-        return luma, sides
+        return luma, visible
+
+
+@lru_cache(maxsize=8)
+def _scenery_within(visible: Window) -> Ints:
+    """The corners of the tiles of scenery that lie in the picture."""
+    sides = np.multiply(visible, CELL)
+    return _SCENERY[((sides[:2] <= _SCENERY) & (sides[2:] - TILE >= _SCENERY)).all(axis=1)]
 
 
 def _cell_means(luma: Bytes) -> Bytes:
     cells = np.empty((ROWS, COLUMNS), np.uint8)
-    _kernels.pool(luma, CELL, cells)
+    _kernels.pool(luma, cells)
     return cells

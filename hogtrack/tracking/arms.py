@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from hogtrack import _kernels
 from hogtrack.arrays import Bytes, Floats
 from hogtrack.features.channels import MAGNITUDE
-from hogtrack.golfers.stage import CENTRE, COLUMNS, ROWS
+from hogtrack.golfers.stage import COLUMNS, ROWS
 from hogtrack.tracking import evidence as planes
 from hogtrack.tracking.evidence import Evidence
-from hogtrack.tracking.rays import SHOULDERS, SOURCES, fill_ray_features
+from hogtrack.tracking.rays import SHOULDERS, SOURCES
 from hogtrack.trees import new_table
 
 _PROBES = np.array(
@@ -21,7 +22,7 @@ _WIDE = planes.WIDE + np.array([MAGNITUDE, planes.WARMTH, planes.MOTION, planes.
 _BODY = (_WIDE[:, None, None] * ROWS + np.arange(22, 68, 5)[:, None]) * COLUMNS + np.arange(34, 70, 5)
 _SIDES = np.column_stack([_BODY.ravel(), _BODY[..., ::-1].ravel()])
 _RAYS_END = len(_PROBES) * SOURCES.shape[1]
-FEATURES = _RAYS_END + _BODY.size + 4
+FEATURES = _RAYS_END + _BODY.size + _kernels.ARM_GEOMETRY_COUNT + 1
 
 
 def arm_features(evidence: Evidence, hands: Floats) -> Bytes:
@@ -29,11 +30,7 @@ def arm_features(evidence: Evidence, hands: Floats) -> Bytes:
     count = len(hands)
     table, ends = new_table(FEATURES, count), np.empty((count, 4), np.float32)
     ends[:, :2], ends[:, 2:] = (SHOULDERS.real, SHOULDERS.imag), hands[:, :2]
-    fill_ray_features(evidence.planes, ends, _PROBES, _SOURCES, table[:_RAYS_END])
-    across, down = (ends[:, 2:] - ends[:, :2]).T
-    table[_RAYS_END:-4, :count] = evidence.planes.take(_SIDES)[:, (hands[:, 0] < CENTRE[0]).astype(int)]
-    table[-4:-1, :count] = np.array([4 * abs(across), 3 * down + 128, 4 * np.hypot(across, down)]).clip(
-        0, 255
-    )
+    _kernels.ray_features(evidence.planes, ends, _PROBES, _SOURCES, table[:_RAYS_END])
+    _kernels.arm_geometry(evidence.planes.take(_SIDES), ends, table[_RAYS_END:-1])
     table[-1] = evidence.planes[planes.PACE, 0, 0]
     return table

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from hogtrack import _kernels
 from hogtrack.arrays import Floats
 from hogtrack.golfers.stage import COLUMNS, ROWS
 from hogtrack.tracking.arms import arm_features
@@ -31,9 +32,12 @@ class Candidates(NamedTuple):
     clubs: Floats
 
 
-def find_hands(evidence: Evidence, model: Classifier, window: Window = HANDS_WINDOW) -> Floats:
+def find_hands(
+    evidence: Evidence, model: Classifier, window: Window = HANDS_WINDOW, contenders: int | None = None
+) -> Floats:
     window = window.clipped(*evidence.visible)
-    return peaks(model.scan(evidence.planes, window), window, _MOST_HANDS, _LEAST_SCORE, radius=2)
+    scores = model.scan(evidence.planes, window, contenders=contenders)
+    return peaks(scores, window, _MOST_HANDS, _LEAST_SCORE, radius=2)
 
 
 def check_arms(evidence: Evidence, model: Classifier, hands: Floats) -> Floats:
@@ -42,42 +46,37 @@ def check_arms(evidence: Evidence, model: Classifier, hands: Floats) -> Floats:
         hands[:, 2] = HANDS_WEIGHT * hands[:, 2] + ARMS_WEIGHT * model.log_odds(
             arm_features(evidence, hands), len(hands)
         )
-    return hands[np.argsort(-hands[:, 2], kind="stable")[:_KEPT_HANDS]]
+    return hands.take((-hands[:, 2]).argsort(kind="stable")[:_KEPT_HANDS], axis=0)
 
 
 def within_reach(window: Window, hands: Floats) -> Window:
     """The part of a window that a club can reach from any of these hands."""
-    (left, top), (right, bottom) = (
-        hands[:, :2].min(axis=0, initial=np.inf),
-        hands[:, :2].max(axis=0, initial=-np.inf),
-    )
-    return window.clipped(
-        left - LONGEST_CLUB, top - LONGEST_CLUB, right + LONGEST_CLUB, bottom + LONGEST_CLUB
-    )
+    xs, ys, _ = hands.T.tolist()
+    if not xs:
+        return window.clipped(0, 0, 0, 0)
+    far = LONGEST_CLUB
+    return window.clipped(min(xs) - far, min(ys) - far, max(xs) + far, max(ys) + far)
 
 
-def find_heads(evidence: Evidence, model: Classifier, window: Window = HEAD_WINDOW) -> Floats:
+def find_heads(
+    evidence: Evidence, model: Classifier, window: Window = HEAD_WINDOW, contenders: int | None = None
+) -> Floats:
     window = window.clipped(*evidence.visible)
-    return peaks(model.scan(evidence.planes, window), window, _MOST_HEADS, _LEAST_SCORE, radius=1)
+    scores = model.scan(evidence.planes, window, contenders=contenders)
+    return peaks(scores, window, _MOST_HEADS, _LEAST_SCORE, radius=1)
 
 
-def pair_up(hands: Floats, heads: Floats) -> tuple[Floats, np.ndarray, np.ndarray]:
-    """The best pairs within a club's length: their ends, and their rows in `hands` and `heads`."""
-    apart = np.hypot(hands[:, None, 0] - heads[:, 0], hands[:, None, 1] - heads[:, 1])
-    rows, columns = np.nonzero(apart < LONGEST_CLUB)
-    scores = hands[rows, 2] + heads[columns, 2]
-    best = np.argsort(-scores, kind="stable")[:_MOST_PAIRS]
-    best = best[scores[best] > scores.max(initial=-np.inf) - _FURTHEST_BEHIND]
-    rows, columns = rows[best], columns[best]
-    return np.concatenate([hands[rows, :2], heads[columns, :2]], axis=1), rows, columns
+def pair_up(hands: Floats, heads: Floats) -> tuple[Floats, Floats]:
+    """The best pairs within a club's length: their ends, and their clubs with the head's log odds alone."""
+    pairs = np.empty((_MOST_PAIRS, 7), np.float32)
+    pairs = pairs[: _kernels.pair_up(hands, heads, LONGEST_CLUB, _FURTHEST_BEHIND, pairs)]
+    return pairs[:, :4].copy(), pairs[:, 2:6].copy()
 
 
 def score_clubs(evidence: Evidence, model: Classifier, hands: Floats, heads: Floats) -> Floats:
     """Rows of x, y, log odds and the row of the hands, for each pair that may be the club."""
-    ends, rows, columns = pair_up(hands, heads)
-    clubs = np.empty((len(ends), 4), np.float32)
+    ends, clubs = pair_up(hands, heads)
     if len(ends):
         as_pair = model.log_odds(pair_features(evidence, ends), len(ends))
-        clubs[:, :2], clubs[:, 3] = ends[:, 2:], rows
-        clubs[:, 2] = PAIR_WEIGHT * as_pair + HEAD_WEIGHT * heads[columns, 2]
+        clubs[:, 2] = PAIR_WEIGHT * as_pair + HEAD_WEIGHT * clubs[:, 2]
     return clubs

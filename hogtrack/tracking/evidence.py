@@ -5,7 +5,6 @@ import numpy as np
 
 from hogtrack import _kernels
 from hogtrack.features.channels import (
-    CELL,
     CHANNELS,
     ORIENTATIONS,
     ORIENTED,
@@ -43,7 +42,6 @@ class Evidence:
         self.images = np.empty((3, *SHAPE), np.uint8)
         self.turned = np.empty((3, *SHAPE[::-1]), np.uint8)
         self.visible = Window(0, 0, 0, 0)
-        self._sizes = np.empty(SHAPE, np.uint8)
         self._oriented: list[tuple[np.ndarray, np.ndarray]] = []  # of recent references
         rows, columns = np.indices((ROWS, COLUMNS))
         self.planes[ACROSS], self.planes[DOWN] = columns, rows
@@ -59,8 +57,7 @@ class Evidence:
             (MOTION, *shot.earlier, images[1]),
             (FOREGROUND, shot.background, shot.background, images[2]),
         ):
-            _kernels.difference(shot.luma, before, further, signed, self._sizes)
-            _kernels.pool(self._sizes, CELL, planes[plane])
+            _kernels.difference(shot.luma, before, further, signed, planes[plane])
         fill_gradients(images[1], planes[MOTION_MAGNITUDE:HOG_CHANGE])
         self._fill_hog_change(shot)
         _kernels.smooth(planes[:CONTRAST], 1, planes[BLURRED : BLURRED + CONTRAST])

@@ -17,13 +17,14 @@ HANDS_MOTION = dict(rest=1.0, pace=0.12, speed=1.0, weight=3, widening=1.2, jump
 CLUB_MOTION = dict(rest=1.0, pace=0.5, speed=1.6, weight=1.4, widening=0.7, jump=8, missing=0.5)
 STRETCH = 0.5  # the cost of a change in the club's length
 
-_MISSING_INSIDE = 1.6  # the further cost of a missing club that was expected inside the picture
+_INSIDE_BONUS = np.array([0, 0, 1.6, 0], np.float32)  # added to each row of clubs
 _CLEAR_OF_EDGE = 8.0  # cells
 
 _WINDOW_SPREADS = 4.0
 _WINDOW_RIVALS = 6.0  # paths within this of the best have their windows searched too
 _SURE_SCORE = 1.5  # after a less certain point, the whole stage is searched
 _FULL_SEARCH_EVERY = 6  # so that a path which has gone astray finds its way back
+_MISSING = [np.nan] * 3
 
 
 class Step(NamedTuple):
@@ -39,7 +40,7 @@ class Path:
     def __init__(self) -> None:
         self._beam = _kernels.Beam(HANDS_MOTION, CLUB_MOTION, STRETCH)
         self._steps = 0
-        self._sure = np.zeros(2, bool)  # of the hands and of the club, on the best path
+        self._sure = [False, False]  # of the hands and of the club, on the best path
 
     def windows(self, elapsed: float, changed: int) -> tuple[Window, Window]:
         """Where to look for hands and for heads, `elapsed` seconds on, when `changed` cells have changed."""
@@ -53,15 +54,18 @@ class Path:
 
     def advance(self, elapsed: float, changed: int, visible: Window, candidates: Candidates) -> Step:
         hands, clubs = candidates
-        _, expected = self._beam.windows(elapsed, changed**0.5, spreads=0.01, behind=0.0)
-        margins = np.subtract(expected, visible) * (1, 1, -1, -1)
-        if margins.min() > _CLEAR_OF_EDGE:  # leaving the picture would not explain a missing club
-            clubs = clubs + np.array([0, 0, _MISSING_INSIDE, 0], np.float32)
+        _, (left, top, right, bottom) = self._beam.windows(elapsed, changed**0.5, 0.01, 0.0)
+        room = min(left - visible.left, top - visible.top, visible.right - right, visible.bottom - bottom)
+        # Where leaving the picture would not explain a missing club, every club gains.
+        offered = clubs + _INSIDE_BONUS if room > _CLEAR_OF_EDGE else clubs
         links = np.empty((_kernels.BEAM_WIDTH, 3), np.int16)
-        count = self._beam.advance(elapsed, changed**0.5, hands, clubs, links)
-        step = Step(candidates, links[:count])
-        self._steps, self._sure = self._steps + 1, trace([step])[0, :, 2] > _SURE_SCORE
-        return step
+        count = self._beam.advance(elapsed, changed**0.5, hands, offered, links)
+        self._steps += 1
+        self._sure = [
+            row >= 0 and rows.item(row, 2) > _SURE_SCORE
+            for rows, row in zip(candidates, links[0, 1:].tolist(), strict=True)
+        ]
+        return Step(candidates, links[:count])
 
 
 def as_complex(found: Floats) -> tuple[Floats, Floats]:
@@ -72,13 +76,10 @@ def as_complex(found: Floats) -> tuple[Floats, Floats]:
 
 def trace(steps: Sequence[Step]) -> Floats:
     """The best path so far: (steps, hands and club, x and y and score), with NaN where missing."""
-    found = np.full((len(steps), 2, 3), np.nan)
+    values: list[float] = []
     path = 0
-    for index in range(len(steps) - 1, -1, -1):
-        (all_hands, clubs), links = steps[index]
+    for (all_hands, clubs), links in reversed(steps):
         path, hands, club = links[path].tolist()
-        if hands >= 0:
-            found[index, 0] = all_hands[hands]
-        if club >= 0:
-            found[index, 1] = clubs[club, :3]
-    return found
+        values += all_hands[hands].tolist() if hands >= 0 else _MISSING
+        values += clubs[club].tolist()[:3] if club >= 0 else _MISSING
+    return np.array(values).reshape(-1, 2, 3)[::-1].copy()

@@ -1,9 +1,10 @@
-"""Features read along a ray, in its own frame, so that a club or an arm looks alike at any angle."""
+"""Features read along a ray, in its own frame, so that a club or an arm looks alike at any angle.
+
+A probe is its first and last fraction of the ray, its count of points, and cells along and across.
+"""
 
 import numpy as np
 
-from hogtrack import _kernels
-from hogtrack.arrays import Bytes, Floats, Ints
 from hogtrack.features.channels import MAGNITUDE, ORIENTATIONS, ORIENTED
 from hogtrack.golfers.stage import CENTRE
 from hogtrack.tracking import evidence as planes
@@ -20,10 +21,3 @@ SOURCES = np.array(
     ],
     np.int32,
 )
-
-
-def fill_ray_features(all_planes: Bytes, ends: Floats, probes: Floats, sources: Ints, out: Bytes) -> None:
-    """A probe is its first and last fraction of the ray, its count of points, and cells along and across."""
-    angles = np.arctan2(ends[:, 3] - ends[:, 1], ends[:, 2] - ends[:, 0])
-    bins = np.rint(angles * (ORIENTATIONS / np.pi)).astype(int) % ORIENTATIONS
-    _kernels.ray_features(all_planes, ends, probes, sources[bins], out)
