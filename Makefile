@@ -2,6 +2,7 @@ PYTHON ?= python3
 CORPUS ?= ../shared/corpus
 MODELS ?= hogtrack/models
 BIN = .venv/bin
+FOOTAGE = $(if $(wildcard $(CORPUS)/clips.csv),--corpus $(CORPUS))
 KERNELS = $(filter-out cext/_kernels.c,$(wildcard cext/*))
 
 .PHONY: demo test test-slow train curves bench
@@ -24,9 +25,18 @@ train: .venv/built .venv/tools
 curves: .venv/built .venv/tools
 	$(BIN)/python -m training.patch_experiment $(CORPUS) hogtrack-out/curves.png
 
-bench: .venv/built .venv/tools
+bench: .venv/built .venv/tools .venv/peers/built
+	$(BIN)/python -m benchmarks.peers .venv/peers/bin/python $(FOOTAGE)
+	$(BIN)/python -m benchmarks.steps $(FOOTAGE)
+	$(BIN)/python -m benchmarks.pushes $(FOOTAGE)
+	$(BIN)/python -m benchmarks.command $(FOOTAGE)
 	$(BIN)/python -m benchmarks.kernels
-	$(BIN)/python -m benchmarks.steps
+	$(BIN)/python -m benchmarks.interfaces
+
+.venv/peers/built: benchmarks/peers.txt | $(BIN)/python
+	$(PYTHON) -m venv .venv/peers
+	.venv/peers/bin/pip install --quiet --requirement $<
+	touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -1,23 +1,22 @@
 """`python -m benchmarks.steps [VIDEO...]`: the processor time of each step, for a frame of a swing."""
 
+import inspect
 import time
 from collections import Counter
 from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Annotated
 from unittest.mock import patch
 
-import cv2
 import numpy as np
 import typer
 
-from hogtrack import Options, Tracker
-from hogtrack.video import read_pictures
+from benchmarks.swings import Videos, chosen_videos, swing_frames, track
+from benchmarks.timing import use_one_core, with_spread
 
 STEPS = {
-    "detector": ["roster.detect_golfers"],
+    "detector": ["roster.levels", "roster.search"],
     "crop and camera shift": ["golfers.stage.Stage.shoot"],
     "channels": ["tracking.evidence.Evidence.update"],
     "hands": ["follower.find_hands", "follower.check_arms"],
@@ -27,59 +26,53 @@ STEPS = {
     "events and points": ["tracker.assemble"],
     "pose and measures": ["tracker.finish"],
 }
-_REPEATS = 5
+_REPEATS = 3
 
 
 def _timed(function: Callable, step: str, spent: Counter) -> Callable:
-    def timed(*args, **kwargs):
+    def timed(call, *args, **kwargs):
         started = time.process_time()
-        result = function(*args, **kwargs)
-        spent[step] += time.process_time() - started
-        return result
+        try:
+            return call(*args, **kwargs)
+        finally:
+            spent[step] += time.process_time() - started
 
-    return timed
+    def timed_chore(*args, **kwargs):
+        chore = function(*args, **kwargs)
+        try:
+            while True:
+                yield timed(next, chore)
+        except StopIteration as done:
+            return done.value
+
+    if inspect.isgeneratorfunction(function):
+        return timed_chore
+    return lambda *args, **kwargs: timed(function, *args, **kwargs)
 
 
-def time_steps(video: Path, options: Options) -> dict[str, float]:
+def time_steps(video: Path) -> np.ndarray:
     """Milliseconds for each frame of the video's first swing: the median of a few runs over those frames."""
-    started = time.process_time()
-    pictures = list(read_pictures(video))
-    decoding = (time.process_time() - started) / len(pictures)
-    tracker = Tracker(options, live=False)
-    swing = [*filter(None, (tracker.push(*picture).swing for picture in pictures)), *tracker.flush()][0]
-    pictures = pictures[swing.frames[0].frame : swing.frames[-1].frame + 1]
+    _, frames = swing_frames(video)
     runs = []
     for _ in range(_REPEATS):
         spent: Counter = Counter()
         with ExitStack() as patches:
             for step, names in STEPS.items():
-                for name in names:
-                    patches.enter_context(
-                        patch(f"hogtrack.{name}", _timed(resolve_name(f"hogtrack.{name}"), step, spent))
-                    )
-            started, tracker = time.process_time(), Tracker(options, live=False)
-            for picture in pictures:
-                tracker.push(*picture)
-            tracker.flush()
+                for name in (f"hogtrack.{name}" for name in names):
+                    patches.enter_context(patch(name, _timed(resolve_name(name), step, spent)))
+            started = time.process_time()
+            track(frames)
             total = time.process_time() - started
-        runs.append([*(spent[step] for step in STEPS), total - spent.total(), total])
-    medians = np.median(runs, axis=0) / len(pictures)
-    return dict(
-        zip(
-            [*STEPS, "the rest", "**analysis**", "decoding"], 1000 * np.append(medians, decoding), strict=True
-        )
-    )
+        runs.append([*(spent[step] for step in STEPS), total - spent.total()])
+    return 1000 * np.median(runs, axis=0) / len(frames)
 
 
-def main(videos: Annotated[list[Path] | None, typer.Argument()] = None, models: Path | None = None) -> None:
-    cv2.setNumThreads(1)
-    columns = {
-        video.stem: time_steps(video, Options(models=models))
-        for video in videos or [Path("samples/swing.mp4")]
-    }
-    print("| ms a frame |", " | ".join(columns), "|\n|---|" + "---|" * len(columns))
-    for step in next(iter(columns.values())):
-        print(f"| {step} |", " | ".join(f"{column[step]:.2f}" for column in columns.values()), "|")
+def main(videos: Videos = None, corpus: Path | None = None) -> None:
+    use_one_core()
+    times = np.array([time_steps(video) for video in chosen_videos(videos, corpus)])
+    print("| Step | ms a frame |\n|---|---|")
+    for step, column in zip([*STEPS, "the rest"], times.T, strict=True):
+        print(f"| {step} | {with_spread(column, 2)} |")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Timing that holds up on a busy machine: one thread, processor time, and interleaved repeats."""
 
 import math
+import os
 import platform
 import time
 from collections.abc import Callable, Hashable, Mapping
@@ -15,6 +16,13 @@ from hogtrack.arrays import Floats
 Name = TypeVar("Name", bound=Hashable)
 
 _SHORTEST_TURN = 0.03  # seconds; a quicker job is called several times in a turn
+
+
+def use_one_core() -> None:
+    """For this process and its children, so that no library is charged for threads that spin."""
+    cv2.setNumThreads(1)
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 
 
 def interleaved(jobs: Mapping[Name, Callable[[], object]], repeats: int) -> dict[Name, Floats]:

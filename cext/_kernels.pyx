@@ -38,6 +38,7 @@ cdef extern from "kernels.h" nogil:
         int (*resample)(Plane, Axis, Axis, uint8_t *) noexcept nogil
         void (*transpose)(const uint8_t *, ptrdiff_t, int, int, uint8_t *, ptrdiff_t) noexcept nogil
         void (*amplify)(uint8_t *, size_t, int) noexcept nogil
+        void (*weigh)(const uint8_t *, size_t, const int16_t *, uint8_t *) noexcept nogil
         void (*pool)(const uint8_t *, int, int, uint8_t *) noexcept nogil
         int (*smooth)(const uint8_t *, int, int, int, uint8_t *) noexcept nogil
         int (*histograms)(const uint8_t *, int, int, int, const int16_t *, int, int, int32_t *) noexcept nogil
@@ -47,6 +48,7 @@ cdef extern from "kernels.h" nogil:
         void (*learn_background)(const uint8_t *, const uint8_t *, size_t, uint8_t *) noexcept nogil
         int64_t (*count_changed)(const uint8_t *, const uint8_t *, size_t, uint8_t) noexcept nogil
         void (*match_tile)(const uint8_t *, const uint8_t *, int, int, float *) noexcept nogil
+        int32_t (*lay_out)(const int16_t *, ptrdiff_t, int, int, int32_t *, int16_t *, int16_t *) noexcept nogil
         int (*scan)(Trees, const uint8_t *, ptrdiff_t, int, int, int16_t *) noexcept nogil
         void (*shaft)(const uint8_t **, int, int, const float *, uint8_t *, ptrdiff_t) noexcept nogil
         void (*regress)(const uint8_t *, const int16_t *, const int8_t *, int, int, int32_t *) noexcept nogil

@@ -10,7 +10,7 @@ def scan(
     `places` is the offset table: three rows with each node's plane, dy and dx. After each step of the
     cascade, the positions that go on are those that reach its floor, and at most its quota of them.
     """
-    cdef Py_ssize_t count = floors.shape[0] * CASCADE_STEP, nodes = count * TREE_NODES, i
+    cdef Py_ssize_t count = floors.shape[0] * CASCADE_STEP, nodes = count * TREE_NODES
     require(
         count > 0 and places.shape[0] == 3 and places.shape[1] == nodes == thresholds.shape[0]
         and leaves.shape[0] == count * TREE_LEAVES and quotas.shape[0] == floors.shape[0],
@@ -22,36 +22,23 @@ def scan(
         return
     cdef int16_t lowest[3]
     cdef int16_t highest[3]
-    cdef int16_t low, high
-    cdef const int16_t *values
-    cdef int axis
-    for axis in range(3):
-        values, low, high = &places[axis, 0], 0, 0
-        for i in range(nodes):
-            low, high = min(low, values[i]), max(high, values[i])
-        lowest[axis], highest[axis] = low, high
-    require(
-        lowest[0] == 0 and highest[0] < planes.shape[0]
-        and top >= -lowest[1] and top + out.shape[0] + highest[1] <= rows
-        and left >= -lowest[2] and left + out.shape[1] + highest[2] <= columns,
-        "the trees would read outside the planes",
-    )
     cdef int32_t *offsets = <int32_t *>malloc(nodes * sizeof(int32_t))
     allocated(offsets == NULL)
-    cdef int32_t furthest = 0, row_step = columns, plane_step = rows * columns
-    values = &places[0, 0]
-    with nogil:
-        for i in range(nodes):
-            offsets[i] = values[i] * plane_step + values[nodes + i] * row_step + values[2 * nodes + i]
-            furthest = max(furthest, offsets[i])
-        failed = kernels.scan(
-            Trees(
-                count, offsets, &thresholds[0], &leaves[0], &floors[0], &quotas[0],
-                size - furthest - top * columns - left,
-            ),
-            &planes[0, top, left], columns, out.shape[0], out.shape[1], &out[0, 0],
+    cdef int32_t furthest = kernels.lay_out(&places[0, 0], nodes, rows, columns, offsets, lowest, highest)
+    cdef Trees trees = Trees(
+        count, offsets, &thresholds[0], &leaves[0], &floors[0], &quotas[0], size - furthest - top * columns - left
+    )
+    try:
+        require(
+            lowest[0] == 0 and highest[0] < planes.shape[0]
+            and top >= -lowest[1] and top + out.shape[0] + highest[1] <= rows
+            and left >= -lowest[2] and left + out.shape[1] + highest[2] <= columns,
+            "the trees would read outside the planes",
         )
-    free(offsets)
+        with nogil:
+            failed = kernels.scan(trees, &planes[0, top, left], columns, out.shape[0], out.shape[1], &out[0, 0])
+    finally:
+        free(offsets)
     allocated(failed)
 
 

@@ -45,6 +45,13 @@ def amplify(uint8_t[:, ::1] plane, int gain):
         kernels.amplify(&plane[0, 0], plane.shape[0] * plane.shape[1], gain)
 
 
+def weigh(const uint8_t[:, :, ::1] layers, const int16_t[::1] weights, uint8_t[:, ::1] out):
+    """Three layers times their weights / 256, plus the fourth weight: a row of a colour matrix."""
+    require(layers.shape[0] == 3 and weights.shape[0] == 4 and same_size(&layers.shape[1], out.shape), "shapes differ")
+    with nogil:
+        kernels.weigh(&layers[0, 0, 0], out.shape[0] * out.shape[1], &weights[0], &out[0, 0])
+
+
 def pool(const uint8_t[:, ::1] image, uint8_t[:, ::1] out):
     """The mean of each whole cell of 4x4 pixels."""
     check_cells(image.shape, CELL, out.shape)
@@ -166,7 +173,7 @@ def weighted_median(const float[:, ::1] rows, int column, int weights, float abo
     require(0 <= column < rows.shape[1] and 0 <= weights < rows.shape[1], "no such column")
     cdef float values[MOST_VOTES]
     cdef float shares[MOST_VOTES]
-    cdef float value, total = 0, running = 0
+    cdef float value = 0, total = 0, running = 0
     with nogil:
         for i in range(count):
             value, slot = fabs(rows[i, column] - about) if distances else rows[i, column] - about, i

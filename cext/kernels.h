@@ -58,6 +58,7 @@ typedef struct {
     void (*transpose)(const uint8_t *in, ptrdiff_t in_stride, int rows, int columns, uint8_t *out,
                       ptrdiff_t out_stride);
     void (*amplify)(uint8_t *values, size_t count, int gain);
+    void (*weigh)(const uint8_t *layers, size_t count, const int16_t *weights, uint8_t *out);
     void (*pool)(const uint8_t *image, int rows, int columns, uint8_t *out);
     int (*smooth)(const uint8_t *plane, int rows, int columns, int reach, uint8_t *out);
     int (*histograms)(const uint8_t *image, int rows, int columns, int cell, const int16_t *edges,
@@ -69,6 +70,8 @@ typedef struct {
     void (*learn_background)(const uint8_t *image, const uint8_t *previous, size_t count, uint8_t *background);
     int64_t (*count_changed)(const uint8_t *a, const uint8_t *b, size_t count, uint8_t threshold);
     void (*match_tile)(const uint8_t *image, const uint8_t *reference, int stride, int reach, float *out);
+    int32_t (*lay_out)(const int16_t *places, ptrdiff_t nodes, int rows, int columns, int32_t *offsets,
+                       int16_t *lowest, int16_t *highest);
     int (*scan)(Trees trees, const uint8_t *first, ptrdiff_t stride, int rows, int columns, int16_t *out);
     void (*shaft)(const uint8_t *const *images, int rows, int columns, const float *ends, uint8_t *out,
                   ptrdiff_t out_stride);

@@ -173,3 +173,11 @@ static int resample(Plane source, Axis down, Axis across, uint8_t *out) {
 static void amplify(uint8_t *values, size_t count, int gain) {
     for (size_t i = 0; i < count; i++) values[i] = (uint8_t)MIN((values[i] * gain + 128) >> 8, 255);
 }
+
+/* Three layers times their weights / 256, plus the fourth weight. The result must lie within a byte. */
+static void weigh(const uint8_t *layers, size_t count, const int16_t *weights, uint8_t *restrict out) {
+    int16_t a = weights[0], b = weights[1], c = weights[2];
+    uint16_t base = (uint16_t)(weights[3] * 256 + 128);
+    for (size_t i = 0; i < count; i++)
+        out[i] = (uint16_t)(a * layers[i] + b * layers[count + i] + c * layers[2 * count + i] + base) >> 8;
+}

@@ -99,6 +99,23 @@ static int32_t raised_floor(Running running, int32_t floor, int most) {
     return best;
 }
 
+/* Turns the three rows of `places` into offsets, and finds each row's least and greatest value, or zero.
+ * Returns the greatest offset. */
+static int32_t lay_out(const int16_t *places, ptrdiff_t nodes, int rows, int columns, int32_t *restrict offsets,
+                       int16_t *lowest, int16_t *highest) {
+    for (int axis = 0; axis < 3; axis++) {
+        int16_t low = 0, high = 0;
+        for (ptrdiff_t i = axis * nodes; i < (axis + 1) * nodes; i++) low = MIN(low, places[i]), high = MAX(high, places[i]);
+        lowest[axis] = low, highest[axis] = high;
+    }
+    int32_t furthest = 0;
+    for (ptrdiff_t i = 0; i < nodes; i++) { /* unsigned, since the places have yet to be checked */
+        offsets[i] = (int32_t)(((uint32_t)places[i] * rows + places[nodes + i]) * columns + places[2 * nodes + i]);
+        furthest = MAX(furthest, offsets[i]);
+    }
+    return furthest;
+}
+
 static int scan(Trees trees, const uint8_t *corner, ptrdiff_t stride, int rows, int columns, int16_t *out) {
     Running running = {rows * columns, malloc(2 * sizeof(int32_t) * rows * columns), NULL};
     if (!running.offsets) return 1;
@@ -133,6 +150,8 @@ static int scan(Trees trees, const uint8_t *corner, ptrdiff_t stride, int rows, 
 static void regress(const uint8_t *features, const int16_t *nodes, const int8_t *leaves, int trees, int depth,
                     int32_t *restrict out) {
     enum { ABREAST = 32 }; /* trees that go down side by side, so that their loads overlap */
+    typedef int8_t Leaf __attribute__((vector_size(SHAPE_OUTPUTS)));
+    typedef int16_t Sums __attribute__((vector_size(2 * SHAPE_OUTPUTS)));
     int inner = (1 << depth) - 1;
     int32_t sums[SHAPE_OUTPUTS] = {0};
     for (int first = 0; first < trees; first += ABREAST) {
@@ -142,11 +161,11 @@ static void regress(const uint8_t *features, const int16_t *nodes, const int8_t 
                 const int16_t *test = nodes + 3 * ((size_t)(first + tree) * inner + reached[tree]);
                 reached[tree] += reached[tree] + 1 + (features[test[0]] - features[test[1]] > test[2]);
             }
-        int16_t partial[SHAPE_OUTPUTS] = {0};
+        Sums partial = {0};
         for (int tree = 0; tree < count; tree++) {
-            const int8_t *leaf = leaves + ((size_t)(first + tree) * (inner + 1) + reached[tree] - inner) * SHAPE_OUTPUTS;
-#pragma GCC unroll 1
-            for (int i = 0; i < SHAPE_OUTPUTS; i++) partial[i] += leaf[i];
+            Leaf leaf;
+            memcpy(&leaf, leaves + ((size_t)(first + tree) * (inner + 1) + reached[tree] - inner) * sizeof leaf, sizeof leaf);
+            partial += __builtin_convertvector(leaf, Sums);
         }
         for (int i = 0; i < SHAPE_OUTPUTS; i++) sums[i] += partial[i];
     }

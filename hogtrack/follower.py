@@ -5,12 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from hogtrack.arrays import Floats
-from hogtrack.golfers.detector import Stance
 from hogtrack.golfers.stage import Shot, Stage
 from hogtrack.labels import Fix, Mark
 from hogtrack.model_files import Models
 from hogtrack.moments import Moment, Tick
-from hogtrack.picture import Picture
+from hogtrack.picture import AnyPicture, Picture
 from hogtrack.pose.cascade import body_planes
 from hogtrack.swings.figure import describe_figure
 from hogtrack.tracking.candidates import (
@@ -24,14 +23,14 @@ from hogtrack.tracking.candidates import (
 from hogtrack.tracking.evidence import Evidence
 from hogtrack.tracking.path import Path
 
-_HANDS_CONTENDERS, _HEAD_CONTENDERS = 70, 50  # cells that go through all of a finder's trees
+_HANDS_CONTENDERS, _HEAD_CONTENDERS = 90, 50  # cells that go through all of a finder's trees
 _CERTAIN = 100.0  # the log odds of a point that the user gave
 
 
 class Instant(NamedTuple):
     """One frame of the stream."""
 
-    picture: Picture
+    picture: AnyPicture
     frame: int
     time: float
     elapsed: float  # since the frame before
@@ -41,10 +40,8 @@ class Instant(NamedTuple):
 class Follower:
     """Turns frames into moments: the stage, its evidence, the candidates, and a step of the path."""
 
-    def __init__(
-        self, stance: Stance, pixel_aspect: float, models: Models, keeps_pictures: bool = False
-    ) -> None:
-        self.stage = Stage(stance, pixel_aspect)
+    def __init__(self, stage: Stage, models: Models, keeps_pictures: bool = False) -> None:
+        self.stage = stage
         self.evidence = Evidence()
         self.moments: list[Moment] = []
         self._path = Path()
@@ -77,7 +74,9 @@ class Follower:
             given = _given(fix.club, shot)
             clubs = np.array([(*club, row) for club in given for row in range(len(hands))], np.float32)
             return Candidates(hands, clubs.reshape(-1, 4))
-        heads = find_heads(self.evidence, models["head"][0], within_reach(head_window, hands), _HEAD_CONTENDERS)
+        heads = find_heads(
+            self.evidence, models["head"][0], within_reach(head_window, hands), _HEAD_CONTENDERS
+        )
         return Candidates(hands, score_clubs(self.evidence, models["club"][0], hands, heads))
 
 

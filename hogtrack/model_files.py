@@ -64,23 +64,25 @@ class Models:
 
 
 def load_models(folder: Path | None = None) -> Models:
-    """The user's models, every one checked at once; or else the shipped ones."""
-    if folder is None:
-        return _shipped()
-    models = Models(Path(folder))
+    """The user's models, or else the shipped ones. All are read now, so that no frame waits for one."""
+    return _shipped() if folder is None else _read_all(Path(folder))
+
+
+@cache
+def _shipped() -> Models:
+    return _read_all(SHIPPED)
+
+
+def _read_all(folder: Path) -> Models:
+    models = Models(folder)
     for name in NAMES:
         models[name]
     return models
 
 
-@cache
-def _shipped() -> Models:
-    return Models(SHIPPED)
-
-
 def fingerprint(folder: Path | None) -> str:
     """A hash that changes when any model does."""
-    folder = load_models(folder).folder
+    folder = SHIPPED if folder is None else load_models(folder).folder
     return hashlib.sha256(b"".join((folder / f"{name}.npz").read_bytes() for name in NAMES)).hexdigest()[:16]
 
 

@@ -47,6 +47,7 @@ class Tracks:
     def __init__(self, moments: Sequence[Moment], found: Floats | None = None, face_on: bool = False) -> None:
         self.moments, self._face_on = moments, face_on
         self.times = np.array([moment.ticks[0].time for moment in moments])
+        self.end = moments[-1].ticks[-1].time
         self.paces = np.array([moment.changed for moment in moments], np.float32)
         self.found = trace([moment.step for moment in moments]) if found is None else found
 

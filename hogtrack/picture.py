@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from hogtrack import _kernels
-from hogtrack.arrays import Bytes
+from hogtrack.arrays import Bytes, Ints
 
 Layout = Literal["bgr", "rgb", "yuv", "i420", "nv12"]
 
@@ -16,6 +16,8 @@ _LEVELS = np.arange(256)
 # The models work in video range, as most cameras deliver it.
 _LIMIT_LUMA = np.rint(16 + _LEVELS * 219 / 255).astype(np.uint8)
 _LIMIT_CHROMA = np.rint(128 + (_LEVELS - 128) * 224 / 255).astype(np.uint8)
+# BT.601 in video range: 256ths of red, green and blue, then a level.
+_TO_Y, _TO_U, _TO_V = np.array([(66, 129, 25, 16), (-38, -74, 112, 128), (112, -94, -18, 128)], np.int16)
 
 
 class Region(NamedTuple):
@@ -66,6 +68,37 @@ class Picture:
         return out
 
 
+class RgbPicture:
+    """A frame of red, green and blue, in place of a Picture. Only what is cut from it is converted."""
+
+    pixel_aspect = 1.0
+
+    def __init__(self, frame: Bytes) -> None:
+        self.height, self.width = frame.shape[:2]
+        self._layers = frame.transpose(2, 0, 1)
+        self._last_cut: tuple[Region, Bytes] | None = None
+
+    def luma(self, region: Region, shape: tuple[int, int]) -> Bytes:
+        self._last_cut = region, _scaled(self._layers, region, (self.width, self.height), shape)
+        return _converted(self._last_cut[1], _TO_Y)
+
+    def chroma(self, region: Region, shape: tuple[int, int]) -> tuple[Bytes, Bytes]:
+        if self._last_cut and self._last_cut[0] == region:  # its brightness was cut just before
+            rgb = _scaled(self._last_cut[1], Region(0, 0, 1, 1), (1, 1), shape)
+        else:
+            rgb = _scaled(self._layers, region, (self.width, self.height), shape)
+        return _converted(rgb, _TO_U), _converted(rgb, _TO_V)
+
+
+AnyPicture = Picture | RgbPicture
+
+
+def _converted(rgb: Bytes, weights: Ints) -> Bytes:
+    out = np.empty(rgb.shape[1:], np.uint8)
+    _kernels.weigh(rgb, weights, out)
+    return out
+
+
 def _scaled(layers: Bytes, region: Region, size: tuple[int, int], shape: tuple[int, int]) -> Bytes:
     """A region of layers that cover a picture of `size` (width, height) at any resolution."""
     across, down = layers.shape[2] / size[0], layers.shape[1] / size[1]
@@ -76,8 +109,8 @@ def _scaled(layers: Bytes, region: Region, size: tuple[int, int], shape: tuple[i
     return out
 
 
-def as_picture(frame: Bytes | Picture, layout: Layout = "bgr") -> Picture:
-    """View an array as a Picture.
+def as_picture(frame: Bytes | Picture, layout: Layout = "bgr") -> AnyPicture:
+    """View an array as a picture, with no copy.
 
     Arrays of shape (height, width, 3) are "bgr", "rgb" or "yuv". Those of two dimensions are grey,
     unless `layout` is "i420" or "nv12", which have height * 3 / 2 rows.
@@ -94,12 +127,7 @@ def as_picture(frame: Bytes | Picture, layout: Layout = "bgr") -> Picture:
         raise ValueError(f"cannot read an array of shape {frame.shape} as a {layout} frame")
     if layout == "yuv":
         return Picture(frame[..., 0], frame[..., 1], frame[..., 2])
-    height, width = frame.shape[:2]
-    if height % 2 or width % 2:
-        frame = np.pad(frame, ((0, height % 2), (0, width % 2), (0, 0)), mode="edge")
-    code = cv2.COLOR_BGR2YUV_I420 if layout == "bgr" else cv2.COLOR_RGB2YUV_I420
-    even = _from_420(np.asarray(cv2.cvtColor(frame, code), np.uint8), "i420")
-    return Picture(even.y[:height, :width], even.u, even.v)
+    return RgbPicture(frame if layout == "rgb" else frame[..., ::-1])
 
 
 def _from_420(frame: Bytes, layout: Layout) -> Picture:

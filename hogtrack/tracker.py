@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from hogtrack.arrays import Bytes
+from hogtrack.chores import Chore, at_once
 from hogtrack.follower import Instant
 from hogtrack.labels import Fix, Mark
 from hogtrack.model_files import load_models
@@ -21,6 +22,8 @@ from hogtrack.swings.observation import Observation
 from hogtrack.swings.points import frame_at
 
 _LOOK_WHILE_EMPTY, _LOOK_WHILE_FOLLOWING = 0.2, 0.5  # seconds between runs of the detector
+_TURNS_A_SECOND = 30  # of chores, and at least one for each frame
+_DONE = object()
 _LONGEST_BREAK = 1.5  # seconds without a frame, after which the scene counts as new
 _LIVE_PAST = 8  # moments before the live one, so that a gap can be bridged
 
@@ -61,6 +64,7 @@ class Tracker:
         self._fixes, self._frame, self._live = fixes or {}, first_frame, live
         self._time = self._looked = self._reported_until = -math.inf
         self._size = (0, 0)
+        self._chore: Chore[None] | None = None
         self._ended: deque[Swing] = deque()
 
     def push(self, frame: Bytes | Picture, time: float, layout: Layout = "bgr") -> Update:
@@ -72,20 +76,21 @@ class Tracker:
         if not self._time < time < math.inf:
             raise ValueError(f"times must be finite and increase, but {time} follows {self._time}")
         elapsed = time - self._time
-        if elapsed > _LONGEST_BREAK or picture.y.shape != self._size:
+        if elapsed > _LONGEST_BREAK or (picture.width, picture.height) != self._size:
             self._release(self._roster.golfers)
         instant = Instant(
             picture, self._frame, time, min(elapsed, _LONGEST_BREAK), self._fixes.get(self._frame)
         )
-        self._frame, self._time, self._size = self._frame + 1, time, picture.y.shape
+        self._frame, self._time, self._size = self._frame + 1, time, (picture.width, picture.height)
 
         for golfer in self._roster.golfers:
             golfer.follower.watch(instant)
         self._release([golfer for golfer in self._roster.golfers if golfer.follower.stage.was_cut])
-        if time - self._looked >= (_LOOK_WHILE_FOLLOWING if self._roster.golfers else _LOOK_WHILE_EMPTY):
-            self._look(instant)
+        self._do_chores(instant)
         for golfer in self._roster.golfers:
-            self._report(golfer, golfer.watch.review())
+            self.saw_golfer = True
+            if not golfer.follower.moments:
+                golfer.follower.watch(instant)
         return Update(
             self._live_frame() if self._live else None, self._ended.popleft() if self._ended else None
         )
@@ -98,27 +103,48 @@ class Tracker:
         self._looked = -math.inf
         return swings
 
-    def _look(self, instant: Instant) -> None:
-        self._release(self._roster.look(instant.picture))
-        self._looked = instant.time
-        for golfer in self._roster.golfers:
-            self.saw_golfer = True
-            if not golfer.follower.moments:
-                golfer.follower.watch(instant)
+    def _do_chores(self, instant: Instant) -> None:
+        """Look for golfers and review their moments, a turn at a time while anyone is followed."""
+        followed, waited = self._roster.golfers, instant.time - self._looked
+        if not followed:
+            if waited >= _LOOK_WHILE_EMPTY:
+                self._looked = instant.time
+                at_once(self._roster.look(instant.picture))
+            return
+        for golfer in followed:
+            if golfer.watch.is_full:  # the bound on memory cannot wait
+                self._chore = None
+                at_once(self._review(golfer))
+        if not self._chore:
+            next_up = min(followed, key=lambda golfer: golfer.watch.due)
+            next_look = self._looked + _LOOK_WHILE_FOLLOWING
+            if next_look <= min(instant.time, next_up.watch.due):
+                self._looked, self._chore = instant.time, self._look(self._roster.look(instant.picture))
+            elif next_up.watch.due <= instant.time:
+                self._chore = self._review(next_up)
+        for _ in range(max(round(instant.elapsed * _TURNS_A_SECOND), 1)):
+            if self._chore and next(self._chore, _DONE) is _DONE:
+                self._chore = None
+
+    def _look(self, look: Chore[list[Golfer]]) -> Chore[None]:
+        self._release((yield from look))
+
+    def _review(self, golfer: Golfer, final: bool = False) -> Chore[None]:
+        self._report(golfer, (yield from golfer.watch.review(final)))
 
     def _release(self, golfers: list[Golfer]) -> None:
         """Stop following these golfers, report what they had swung, and look again at once."""
         for golfer in list(golfers):
-            self._looked = -math.inf
+            self._looked, self._chore = -math.inf, None
             if golfer.follower.moments:
-                self._report(golfer, golfer.watch.review(final=True))
+                at_once(self._review(golfer, final=True))
             if golfer in self._roster.golfers:
                 self._roster.golfers.remove(golfer)
 
     def _report(self, golfer: Golfer, ended: list[Observation]) -> None:
         """Of two swings at once, as on a split screen, only the more prominent golfer's is reported."""
         for seen in ended:
-            seen.picture_size = self._size[1], self._size[0]
+            seen.picture_size = self._size
             start, stop = seen.tracks.times[[seen.spotted.start, seen.spotted.stop - 1]]
             outshone = any(
                 other.prominence > golfer.prominence and other.watch.swung_before((start + stop) / 2)

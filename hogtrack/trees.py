@@ -99,9 +99,9 @@ class Classifier:
         _kernels.scan(planes, places, tests, leaves, self.floors, quotas, window.top, window.left, out)
         return out
 
-    def log_odds(self, table: Bytes, count: int) -> Floats:
-        """The log odds of the first `count` columns of a table with one row for each feature."""
-        return self.scan(table[:, None], Window(0, 0, count, 1))[0] / np.float32(PER_LOGIT)
+    def log_odds(self, table: Bytes, stop: int, start: int = 0) -> Floats:
+        """The log odds of the columns from `start` up to `stop` of a table with a row for each feature."""
+        return self.scan(table[:, None], Window(start, 0, stop, 1))[0] / np.float32(PER_LOGIT)
 
 
 def new_table(features: int, count: int) -> Bytes:
@@ -113,7 +113,9 @@ def peaks(scores: Ints, window: Window, most: int, least: float, radius: int) ->
     """Rows of x, y and log odds for the best local maxima. A cell's centre is at index + 0.5."""
     out = np.empty((most, 3), np.float32)
     x, y = window.left + 0.5, window.top + 0.5
-    return out[: _kernels.peaks(scores, round(least * PER_LOGIT), radius, 3 * PER_LOGIT, x, y, PER_LOGIT, out)]
+    return out[
+        : _kernels.peaks(scores, round(least * PER_LOGIT), radius, 3 * PER_LOGIT, x, y, PER_LOGIT, out)
+    ]
 
 
 def probability(log_odds: Floats | float) -> Floats:

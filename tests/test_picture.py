@@ -20,7 +20,7 @@ def yuv_of(rgb):
 
 def planes_of(picture, chroma_shape):
     whole = Region(0, 0, picture.width, picture.height)
-    return picture.luma(whole, picture.y.shape), *picture.chroma(whole, chroma_shape)
+    return picture.luma(whole, (picture.height, picture.width)), *picture.chroma(whole, chroma_shape)
 
 
 def frame_in(layout, rgb):

@@ -1,6 +1,5 @@
 """The streaming engine, on the rendered sample."""
 
-import gc
 import subprocess
 import sys
 import weakref
@@ -13,7 +12,9 @@ from videos import SAMPLE_LABELS, sample_images
 
 from hogtrack import Options, Result, Tracker, _kernels
 from hogtrack.evaluation import evaluate
+from hogtrack.golfers.bars import between_bars
 from hogtrack.labels import Fix, read_labels
+from hogtrack.picture import as_picture
 from hogtrack.result import EVENTS, JOINTS, Video
 from hogtrack.swings import watch
 from hogtrack.tracking.candidates import Candidates
@@ -118,10 +119,33 @@ def test_dropped_frames_are_ridden_out():
 
 
 def test_a_covered_club_is_bridged_and_marked():
-    number = LABELS.events["mid_backswing"]
+    number = LABELS.events["mid_backswing"] + 3
     (swing,), _ = run(sample_images(), fixes={number: Fix(club="hidden")})
     frame = next(frame for frame in swing.frames if frame.frame == number)
     assert frame.club.state == "inferred" and recall([frame], "club") == 1
+
+
+def test_a_club_behind_a_black_bar_is_out_of_the_picture():
+    bar = 130
+    barred = np.array(sample_images())
+    barred[:, :, :bar] = barred[:, :, -bar:] = 0
+    (swing,), _ = run(barred)
+    behind = [
+        f for f in swing.frames if f.frame in LABELS.points and LABELS.points[f.frame].club[0] < bar - 20
+    ]
+    assert len(behind) > 3 and not any(frame.club for frame in behind)
+
+
+def test_a_dark_side_with_no_twin_is_not_a_bar():
+    image = np.full((96, 192), 120, np.uint8)
+    image[:, :30] = image[:10] = image[-10:] = 0
+    assert between_bars(as_picture(image)) == (0, 9.5, 192, 77)
+
+
+def test_a_slow_stream_keeps_up_with_its_chores():
+    numbers = [*range(0, LABELS.frames, 2), *[LABELS.frames - 1] * 45]
+    _, updates = run([sample_images()[number] for number in numbers], times=np.arange(len(numbers)) / 15)
+    assert sum(update.swing is not None for update in updates) == 1
 
 
 def test_the_path_goes_through_fixes():
@@ -196,14 +220,14 @@ def test_memory_is_bounded_while_the_golfer_fidgets_or_freezes(monkeypatch):
     assert most <= 301
 
 
-def test_no_reference_to_a_frame_is_kept():
+@pytest.mark.parametrize(("layout", "code"), [("i420", cv2.COLOR_RGB2YUV_I420), ("bgr", cv2.COLOR_RGB2BGR)])
+def test_no_reference_to_a_frame_is_kept_even_by_a_look_under_way(layout, code):
     tracker = Tracker()
-    for number, image in enumerate(sample_images()[:3]):
-        frame = cv2.cvtColor(image, cv2.COLOR_RGB2YUV_I420)
+    for number, image in enumerate(sample_images()[:22]):
+        frame = cv2.cvtColor(image, code)
         alive = weakref.ref(frame)
-        tracker.push(frame, number / 30, "i420")
+        tracker.push(frame, number / 30, layout)
         del frame
-        gc.collect()
         assert alive() is None
 
 

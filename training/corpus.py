@@ -15,7 +15,7 @@ from hogtrack.errors import HogtrackError
 from hogtrack.golfers.detector import FORWARD_LEAN, Stance, detect_golfers
 from hogtrack.labels import FIX_SUFFIX, Labels, read_labels
 from hogtrack.model_files import load_models
-from hogtrack.picture import Picture, Region, as_picture
+from hogtrack.picture import Picture, Region
 from hogtrack.result import EVENTS, JOINTS
 from hogtrack.video import read_pictures
 
@@ -70,7 +70,12 @@ class Clip:
 
 
 def read_still(path: Path) -> Picture:
-    return as_picture(np.asarray(cv2.imread(str(path)), np.uint8))
+    image = np.asarray(cv2.imread(str(path)), np.uint8)
+    height, width = image.shape[:2]
+    even = np.pad(image, ((0, height % 2), (0, width % 2), (0, 0)), mode="edge")
+    y, colour = np.split(np.asarray(cv2.cvtColor(even, cv2.COLOR_BGR2YUV_I420), np.uint8), [len(even)])
+    u, v = colour.reshape(2, len(even) // 2, -1)
+    return Picture(y[:height, :width], u, v)
 
 
 def read_corpus(folder: Path, split: str = "train") -> list[Clip]:

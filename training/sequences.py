@@ -10,7 +10,7 @@ import numpy as np
 from hogtrack.arrays import Bytes, Flags, Floats, Ints
 from hogtrack.follower import Follower, Instant
 from hogtrack.golfers.detector import Stance
-from hogtrack.golfers.stage import CENTRE
+from hogtrack.golfers.stage import CENTRE, Stage
 from hogtrack.model_files import Models
 from hogtrack.moments import Moment, Tracks
 from hogtrack.result import EVENTS
@@ -99,7 +99,7 @@ def _follow(take: Take, models: Models, elsewhere: bool) -> list[Moment]:
     follower = None
     for index, (frame, time) in enumerate(zip(take.frames.tolist(), take.times.tolist(), strict=True)):
         if follower is None or (follower.stage.was_cut and index <= placed[0]):
-            follower = Follower(Stance(*take.stances[placed[0]]).nudged(dx, dy, growth), 1.0, models)
+            follower = Follower(Stage(Stance(*take.stances[placed[0]]).nudged(dx, dy, growth), 1.0), models)
         if follower.stage.was_cut:
             break
         follower.watch(

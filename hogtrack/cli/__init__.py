@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from hogtrack.cli.bench import bench
 from hogtrack.cli.compare import compare
 from hogtrack.cli.evaluate import evaluate
 from hogtrack.cli.library import library
@@ -21,15 +22,22 @@ app.command()(report)
 app.add_typer(library, name="library")
 app.command()(evaluate)
 app.command()(plugins)
+app.command()(bench)
+
+
+def _instruction_set() -> str:
+    try:
+        from hogtrack import _kernels
+    except ValueError as error:  # HOGTRACK_ISA names one that cannot run here
+        raise typer.BadParameter(str(error)) from None
+    return _kernels.instruction_set()
 
 
 def _show_version(wanted: bool) -> None:
     if wanted:
         from importlib.metadata import version
 
-        from hogtrack import _kernels
-
-        print(f"hogtrack {version('hogtrack')} ({_kernels.instruction_set()} kernels)")
+        print(f"hogtrack {version('hogtrack')} ({_instruction_set()} kernels)")
         raise typer.Exit
 
 
@@ -46,3 +54,4 @@ def main(
     ] = False,
 ) -> None:
     """Track golf swings in video: the hands, the club head and the swing's events."""
+    _instruction_set()

@@ -1,14 +1,15 @@
 """The ACF golfer detector."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from hogtrack.arrays import Floats
+from hogtrack.chores import Chore, at_once
 from hogtrack.features.channels import CHANNELS, Level, pyramid
-from hogtrack.picture import Picture
+from hogtrack.picture import AnyPicture
 from hogtrack.trees import Classifier, Window, peaks
 
 GOLFER_CELLS = 16
@@ -19,6 +20,8 @@ FEWEST_PIXELS = 40
 # In heights, as in the corpus: the body box's width, and how far ahead of the ankles it is, seen from behind.
 BODY_WIDTH, FORWARD_LEAN = 0.44, 0.09
 LEAST_SCORE = -4.0
+_CONTENDERS = 30  # cells of each scale that go through all the trees
+_TURN = 6000  # cells
 
 
 class Stance(NamedTuple):
@@ -42,12 +45,16 @@ class Detection(NamedTuple):
     score: float
 
 
-def levels(picture: Picture, least_height: float = 0) -> Iterator[tuple[Level, Window]]:
+def levels(picture: AnyPicture, least_height: float = 0) -> Iterator[tuple[Level, Window]]:
     """Each scale of the search, with the cells at which a golfer can stand."""
     smallest, largest = max(SMALLEST * picture.height, FEWEST_PIXELS, least_height), LARGEST * picture.height
     if min(picture.width, picture.height) < FEWEST_PIXELS / 2:
-        return
-    for level in pyramid(picture, smallest / GOLFER_CELLS, largest / GOLFER_CELLS, margin=6):
+        return iter(())
+    return _with_windows(pyramid(picture, smallest / GOLFER_CELLS, largest / GOLFER_CELLS, margin=6))
+
+
+def _with_windows(scales: Iterator[Level]) -> Iterator[tuple[Level, Window]]:
+    for level in scales:
         rows, columns = level.planes.shape[1:]
         if rows > 2 * REACH_DOWN and columns > 2 * REACH_ACROSS:
             yield level, Window(REACH_ACROSS, REACH_DOWN, columns - REACH_ACROSS, rows - REACH_DOWN)
@@ -59,13 +66,23 @@ def stances_at(level: Level, cells: Floats) -> Floats:
     return np.column_stack([x, y, np.full(len(x), level.cell_height * GOLFER_CELLS)])
 
 
-def detect_golfers(picture: Picture, model: Classifier, least_height: float = 0) -> list[Detection]:
+def detect_golfers(picture: AnyPicture, model: Classifier, least_height: float = 0) -> list[Detection]:
     """The likely golfers in a picture, best first. Passing over small ones saves most of the time."""
-    found = [np.empty((0, 4))]
-    for level, window in levels(picture, least_height):
-        cells = peaks(model.scan(level.planes, window), window, most=6, least=LEAST_SCORE, radius=2)
+    return at_once(search(levels(picture, least_height), model))
+
+
+def search(scales: Iterable[tuple[Level, Window]], model: Classifier) -> Chore[list[Detection]]:
+    """The same search, in turns."""
+    found, work = [np.empty((0, 4))], 0
+    for level, window in scales:
+        scores = model.scan(level.planes, window, contenders=_CONTENDERS)
+        cells = peaks(scores, window, most=6, least=LEAST_SCORE, radius=2)
         if len(cells):
             found.append(np.column_stack([stances_at(level, cells), cells[:, 2]]))
+        work += level.planes[0].size + _TURN // 6
+        if work > _TURN:
+            work = 0
+            yield
     return _merge(np.concatenate(found))
 
 

@@ -11,7 +11,7 @@ from hogtrack.arrays import Bytes, Floats, Ints
 from hogtrack.features.channels import CELL
 from hogtrack.golfers.camera import REACH, TILE, camera_shift
 from hogtrack.golfers.detector import Stance
-from hogtrack.picture import Picture, Region
+from hogtrack.picture import AnyPicture, Region
 from hogtrack.trees import Window
 
 # The stage is measured in cells. It reaches as far as a club does.
@@ -56,10 +56,10 @@ class Placement(NamedTuple):
     def to_cells(self, pixels: Floats) -> Floats:
         return (pixels - self[:2]) / self[2:]
 
-    def visible(self, picture: Picture) -> Window:
-        """The cells that show the picture."""
-        left, top = -self.x / self.cell_width, -self.y / self.cell_height
-        right, bottom = left + picture.width / self.cell_width, top + picture.height / self.cell_height
+    def visible(self, scene: Region) -> Window:
+        """The cells that show the scene."""
+        left, top = (scene.x - self.x) / self.cell_width, (scene.y - self.y) / self.cell_height
+        right, bottom = left + scene.width / self.cell_width, top + scene.height / self.cell_height
         return Window(0, 0, COLUMNS, ROWS).clipped(left + 0.5, top + 0.5, right + 0.5, bottom + 0.5)
 
 
@@ -77,9 +77,13 @@ class Shot(NamedTuple):
 
 
 class Stage:
-    """Follows the camera, passes over repeated frames, and keeps references at the swing's own pace."""
+    """Follows the camera, passes over repeated frames, and keeps references at the swing's own pace.
 
-    def __init__(self, stance: Stance, pixel_aspect: float) -> None:
+    `scene` is the part of each picture that counts, if that is not all of it.
+    """
+
+    def __init__(self, stance: Stance, pixel_aspect: float, scene: Region | None = None) -> None:
+        self._scene = scene
         self.placement = Placement.about(stance, pixel_aspect)
         self.was_cut = False
         self.is_steady = True  # whether a shift cancelled all of the camera's last move
@@ -88,7 +92,7 @@ class Stage:
         self._last_cells = self._reference_cells = np.empty((ROWS, COLUMNS), np.uint8)
         self._recent_change = 0.0
 
-    def shoot(self, picture: Picture, even_if_repeated: bool = False) -> Shot | None:
+    def shoot(self, picture: AnyPicture, even_if_repeated: bool = False) -> Shot | None:
         """The picture's view of the stage; None if it repeats the last one, or the scene was cut."""
         luma, visible = self._steady_crop(picture)
         cells = _cell_means(luma)
@@ -129,7 +133,7 @@ class Stage:
         )
         self._last_cells = self._reference_cells = _cell_means(self._references[0])
 
-    def _steady_crop(self, picture: Picture) -> tuple[Bytes, Window]:
+    def _steady_crop(self, picture: AnyPicture) -> tuple[Bytes, Window]:
         luma, visible = self._crop(picture)
         if not self._references:
             return luma, visible
@@ -140,9 +144,10 @@ class Stage:
         self.placement = Placement(x + dx * wide / CELL, y + dy * high / CELL, wide, high)
         return self._crop(picture)
 
-    def _crop(self, picture: Picture) -> tuple[Bytes, Window]:
+    def _crop(self, picture: AnyPicture) -> tuple[Bytes, Window]:
         """The stage's pixels, and the cells that show the picture."""
-        luma, visible = picture.luma(self.placement.region, SHAPE), self.placement.visible(picture)
+        luma = picture.luma(self.placement.region, SHAPE)
+        visible = self.placement.visible(self._scene or Region(0, 0, picture.width, picture.height))
         left, top, right, bottom = (side * CELL for side in visible)
         # Repeated edges would look like shafts, and flicker.
         luma[:top] = luma[bottom:] = luma[top:bottom, :left] = luma[top:bottom, right:] = _OUTSIDE

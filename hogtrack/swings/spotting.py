@@ -6,9 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from hogtrack import _kernels
-from hogtrack.arrays import Bytes, Flags, Floats, Ints
+from hogtrack.arrays import Flags, Floats, Ints
+from hogtrack.chores import Chore
 from hogtrack.result import Handedness
-from hogtrack.trees import Classifier
+from hogtrack.swings.context import Context
+from hogtrack.trees import VECTOR, Classifier
 
 # Phase p follows event p - 1: 1 is the takeaway, 4 starts at the top, and 7 runs up to the finish.
 IDLE, TAKEAWAY, AFTER_TOP, BEFORE_IMPACT, AFTER_IMPACT, LAST = 0, 1, 4, 5, 6, 7
@@ -49,9 +51,7 @@ class Spotted(NamedTuple):
     phases: Ints
     left_handed: bool
     strength: float  # the log odds against idling of the less convincing half: going back, or coming down
-    goes_through: bool = (
-        True  # whether the club is seen past the ball, or the moments end in a full downswing
-    )
+    goes_through: bool = True  # the club is seen past the ball, or the moments end in a full downswing
 
     @property
     def stop(self) -> int:
@@ -63,21 +63,27 @@ class Spotted(NamedTuple):
         return bool(self.phases[0] <= AFTER_TOP and self.goes_through and self.strength >= LEAST_STRENGTH)
 
 
+def phase_odds(context: Context, count: int, models: Sequence[Classifier]) -> Chore[Floats]:
+    """Log odds of shape (as filmed and mirrored, phases, moments). The context is filled on the way."""
+    odds = np.empty((2, PHASES, count), np.float32)
+    for start in range(0, count, VECTOR):
+        block = slice(start, min(start + VECTOR, count))
+        yield
+        context.fill(block)
+        for phase, model in enumerate(models):
+            for side, table in enumerate(context.tables.values()):
+                odds[side, phase, block] = model.log_odds(table, block.stop, start)
+    return odds
+
+
 def spot(
-    tables: dict[bool, Bytes],
-    paces: Floats,
-    models: Sequence[Classifier],
-    handedness: Handedness | None,
-    fresh: bool,
+    odds: Floats, paces: Floats, handedness: Handedness | None, fresh: bool
 ) -> tuple[list[Spotted], Flags]:
-    """The swings in some moments, and which moments are surely idle.
+    """The swings in some moments, given their `phase_odds`, and which moments are surely idle.
 
     If the moments are `fresh`, the golfer's first, they may start in mid-swing.
     """
-    count = len(paces)
-    right, left = (
-        np.array([model.log_odds(tables[side], count) for model in models]) for side in (False, True)
-    )
+    count, (right, left) = len(paces), odds
     idle = np.maximum(np.minimum(right[IDLE], left[IDLE]), _LEAST_IDLE)
     evidence = (np.vstack([idle, right[1:], left[1:]]) - idle).clip(_LEAST_EVIDENCE, _MOST_EVIDENCE).T
     # A moment counts by how much moved in it, so that slow motion and pauses do not pile up evidence.

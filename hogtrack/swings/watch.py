@@ -6,12 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from hogtrack.arrays import Flags
+from hogtrack.chores import Chore
 from hogtrack.model_files import Models
 from hogtrack.moments import Moment, Tracks
 from hogtrack.options import Options
-from hogtrack.swings.context import context_tables
+from hogtrack.swings.context import Context
 from hogtrack.swings.observation import Observation
-from hogtrack.swings.spotting import AFTER_IMPACT, LEAST_STRENGTH, TAKEAWAY, Spotted, spot
+from hogtrack.swings.spotting import AFTER_IMPACT, LEAST_STRENGTH, TAKEAWAY, Spotted, phase_odds, spot
 
 _REVIEW_EVERY = 0.5  # seconds
 _SETTLING = 0.4  # seconds of idling that end a swing
@@ -29,7 +30,7 @@ class SwingWatch:
         self.under_way: Spotted | None = None
         self._moments, self._models, self._options = moments, models, options
         self._fresh = True
-        self._due = self._since = -math.inf
+        self.due = self._since = -math.inf  # when the next review is, and when the swing under way began
 
     @property
     def is_swinging(self) -> bool:
@@ -44,31 +45,40 @@ class SwingWatch:
         """Whether a swing that is sure to be reported was already under way at that time."""
         return bool(self.under_way and self.under_way.is_swing and self._since < time)
 
-    def review(self, final: bool = False) -> list[Observation]:
-        """The swings that have ended; with `final`, also one that has not."""
-        moments, count = self._moments, len(self._moments)
-        first, last = moments[0].ticks[0], moments[-1].ticks[-1]
-        full = count >= MOST_MOMENTS or last.frame - first.frame >= MOST_FRAMES
-        if last.time < self._due and not (final or full):
-            return []
-        tracks, ended, self.under_way = Tracks(list(moments)), [], None
+    @property
+    def is_full(self) -> bool:
+        first, last = self._moments[0].ticks[0], self._moments[-1].ticks[-1]
+        return len(self._moments) >= MOST_MOMENTS or last.frame - first.frame >= MOST_FRAMES
+
+    def review(self, final: bool = False) -> Chore[list[Observation]]:
+        """The swings that have ended; with `final`, also one that has not.
+
+        Moments may be added while the chore runs. It judges those that there were at its first turn.
+        """
+        tracks, full, ended, under_way = Tracks(list(self._moments)), self.is_full, [], None
+        count = len(tracks.times)
         idle = np.ones(count, bool)
+        if count > _IDLE_MOMENTS:
+            yield
         if count > 4 and _reach(tracks) > _LEAST_REACH:
-            tables, models = context_tables(tracks), self._models
-            found, idle = spot(tables, tracks.paces, models["phases"], self._options.handedness, self._fresh)
+            context, models = Context(tracks), self._models
+            odds = yield from phase_odds(context, count, models["phases"])
+            yield
+            found, idle = spot(odds, tracks.paces, self._options.handedness, self._fresh)
             for spotted in found:
-                if not (final or _has_ended(spotted, tracks, last.time) or (full and spotted.is_swing)):
-                    self.under_way, self._since = spotted, tracks.times[spotted.start]
+                if not (final or _has_ended(spotted, tracks) or (full and spotted.is_swing)):
+                    under_way, self._since = spotted, tracks.times[spotted.start]
                     idle[spotted.start :] = False
                 elif spotted.is_swing:
-                    ended.append(
-                        Observation(self._options, models, tracks, tables[spotted.left_handed], spotted)
-                    )
+                    table = context.tables[spotted.left_handed]
+                    ended.append(Observation(self._options, models, tracks, table, spotted))
+        self.under_way = under_way
         if not final:
             self._forget(tracks, idle, ended[-1].spotted.stop if ended else 0, full)
         # Each review goes over every moment again, so many moments are reviewed less often.
-        pace = (last.time - moments[0].ticks[0].time) / len(moments)
-        self._due = last.time + max(_REVIEW_EVERY, pace * (len(moments) - _IDLE_MOMENTS) / 5)
+        kept = len(self._moments)
+        pace = (tracks.end - self._moments[0].ticks[0].time) / kept
+        self.due = tracks.end + max(_REVIEW_EVERY, pace * (kept - _IDLE_MOMENTS) / 5)
         return ended
 
     def _forget(self, tracks: Tracks, idle: Flags, reported: int, full: bool) -> None:
@@ -79,7 +89,7 @@ class SwingWatch:
             int(np.searchsorted(tracks.times, tracks.times[resting] - _IDLE_SECONDS)) - 1,
             resting - _IDLE_MOMENTS,
         )
-        stale = min(max(stale, reported, len(moments) // 3 * full), len(moments) - 1)
+        stale = min(max(stale, reported, len(idle) // 3 * full), len(idle) - 1)
         if stale > 0:
             moments[:stale], self._fresh = [], False
         if full:  # a picture may have stood still for minutes
@@ -93,7 +103,8 @@ def _reach(tracks: Tracks) -> float:
     return float(max(np.abs(hands - hands[0]).max(), np.abs(shaft - shaft[0]).max()))
 
 
-def _has_ended(spotted: Spotted, tracks: Tracks, now: float) -> bool:
+def _has_ended(spotted: Spotted, tracks: Tracks) -> bool:
+    now = tracks.end
     if spotted.stop < len(tracks.times):
         duration = tracks.times[spotted.stop] - tracks.times[spotted.start]
         return bool(now - tracks.times[spotted.stop] >= max(_SETTLING, duration / 2.5))

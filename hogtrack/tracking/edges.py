@@ -7,7 +7,7 @@ from hogtrack.tracking.path import as_complex
 
 _USUAL_LENGTH = 26.0  # cells from the hands to the head, until the club has been seen
 _SURE_SCORE = 1.5
-_NEAR_EDGE = 3.5  # cells
+_NEAR_EDGE, _ON_EDGE = 3.5, 0.75  # cells; a head that is on the edge would be half out, and look like none
 _SHORT = 0.75  # of the club's full length
 
 
@@ -34,6 +34,7 @@ def without_exits(found: Floats, visible: Ints, length: float) -> Floats:
     scores = found[:, 1, 2]
     doubtful = scores < np.where(abs(club - hands) < _SHORT * length, 2 * _SURE_SCORE, _SURE_SCORE)
     exits = doubtful & is_outside(_stretched(hands, club, 0, _NEAR_EDGE), visible)
+    exits |= is_outside(_stretched(hands, club, 0, _ON_EDGE), visible)
     beyond = _stretched(hands[exits], club[exits], length, _NEAR_EDGE)
     found = found.copy()
     found[exits, 1] = np.column_stack([beyond.real, beyond.imag, np.full(len(beyond), np.nan)])

@@ -27,6 +27,19 @@ def test_scan_up_to_the_last_byte(data, rng, reach, trees, floor):
         assert_array_equal(everywhere(model.scan, planes, window), forests.scan(model, planes, window))
 
 
+@seeded
+@given(generators, st.integers(1, 20))
+def test_a_race_ends_with_few_cells_and_their_true_scores(rng, contenders):
+    planes, window = noise(rng, 2, 30, 70), Window(1, 1, 69, 29)
+    model = forests.random_classifier(rng, forests.random_places(rng, 2, 1), 200)
+    scores = everywhere(model.scan, planes, window, None, contenders)
+    finishers, exact = scores != REJECTED, model.scan(planes, window)
+    assert 0 < finishers.sum() <= contenders + 2  # those that are level with the best all go on
+    assert_array_equal(scores[finishers], exact[finishers])
+    model = replace(model, leaves=model.leaves * (np.arange(200) < 8)[:, None])  # so the lead never changes
+    assert model.scan(planes, window, None, contenders).max() == model.scan(planes, window).max()
+
+
 @pytest.mark.parametrize(("vote", "limit"), [(127, 2**15 - 1), (-128, -(2**15))])
 def test_scores_saturate_and_do_not_change_sign(vote, limit):
     rng = np.random.default_rng(0)

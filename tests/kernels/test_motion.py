@@ -12,13 +12,15 @@ from tests.kernels.harness import Out, everywhere, filled, generators, images, s
 
 
 @seeded
-@given(images(3))
+@given(images(3, least=4))
 def test_difference(frames):
-    signed, size = filled(_kernels.difference, *frames, *[Out(frames.shape[1:])] * 2)
+    signed, size = filled(
+        _kernels.difference, *frames, Out(frames.shape[1:]), Out(np.array(frames.shape[1:]) // 4)
+    )
     now = frames[0].astype(int)
     outside = (now - now.clip(frames[1:].min(axis=0), frames[1:].max(axis=0))).clip(-127, 127)
     assert_array_equal(signed, 128 + outside)
-    assert_array_equal(size, 2 * abs(outside))
+    assert_array_equal(size, (references.cell_sums(2 * abs(outside), 4) + 8) // 16)
 
 
 @seeded
@@ -72,3 +74,13 @@ def test_tiles_find_a_known_shift(shift):
 
 def test_bare_tiles_have_no_vote():
     assert not matched(*np.full((2, 60, 60), 9, np.uint8), 12)[1].any()
+
+
+@seeded
+@given(generators, st.integers(1, 256), st.booleans())
+def test_weighted_median(rng, count, distances):
+    rows = np.float32(rng.integers((-9, 1), 9, (count, 2)))
+    values = abs(rows[:, 0] - 2) if distances else rows[:, 0] - 2
+    repeated = np.sort(values.repeat(rows[:, 1].astype(int)))
+    expected = repeated[(len(repeated) - 1) // 2], len(repeated)
+    assert _kernels.weighted_median(rows, 0, 1, 2, distances) == expected

@@ -95,25 +95,27 @@ def test_ray_features(planes, rng, width):
     ends[0, 2:] = ends[0, :2]
     probes = spoiled(rng, rng.normal(size=(4, 5)) * (1, 1, 0, 4, 4))
     probes[:, 2] = 1, 3, 12, 256
-    sources = rng.integers(0, 4, (5, width), np.int32)
+    sources = rng.integers(0, 4, (6, width), np.int32)
     out = filled(_kernels.ray_features, planes, ends, probes, sources, Out((4 * width, 5)))
-    for column, ray, read in zip(out.T, ends, sources, strict=True):
+    with np.errstate(all="ignore"):
+        angles = np.arctan2(*(ends[:, 2:] - ends[:, :2]).T[::-1].astype(float))
+    directions = np.nan_to_num(np.rint(angles * 6 / np.pi)).astype(int) % 6
+    for column, ray, read in zip(out.T, ends, sources[directions], strict=True):
         assert_array_equal(
             column.reshape(4, -1), [plain_ray_probe(planes[read], ray, probe) for probe in probes]
         )
 
 
 @seeded
-@given(images(2, 3), generators)
+@given(images(4, 3), generators)
 def test_shape_features(planes, rng):
-    frames = rng.integers(0, 2, 4, np.int32)
     shapes = spoiled(rng, rng.uniform(-0.2, 1.2, (4, 5, 2)) * planes.shape[:1:-1])
     plane, a, b = indices = rng.integers(0, (3, 5, 5), (30, 3)).T
     moves = spoiled(rng, rng.normal(size=(30, 3)) * (1, 4, 4))
     probes = np.ascontiguousarray(np.hstack([indices.T, moves]), F)
-    out = filled(_kernels.shape_features, planes, frames, shapes, probes, Out((4, 30)))
+    out = filled(_kernels.shape_features, planes, shapes, probes, Out((4, 30)))
     with np.errstate(all="ignore"):
         x, y = (shapes[:, a] + moves[:, :1] * (shapes[:, b] - shapes[:, a]) + moves[:, 1:]).transpose(2, 0, 1)
     assert_array_equal(
-        out, planes[frames[:, None], plane, cell_at(y, planes.shape[2]), cell_at(x, planes.shape[3])]
+        out, planes[np.arange(4)[:, None], plane, cell_at(y, planes.shape[2]), cell_at(x, planes.shape[3])]
     )

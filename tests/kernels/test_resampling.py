@@ -9,16 +9,19 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from hogtrack import _kernels
 from tests.kernels import references
-from tests.kernels.harness import LAYOUTS, Out, filled, images, noise, seeded, sides
+from tests.kernels.harness import LAYOUTS, Out, everywhere, filled, images, noise, seeded, sides
 
 starts = st.floats(-50, 150) | st.sampled_from([0, -999_999, 999_999])
 lengths = st.floats(0.5, 300) | st.sampled_from([1e-9, 20_000])
 regions = st.tuples(starts, starts, lengths, lengths)
 
 
+def resampled(source, region, shape):
+    return filled(_kernels.resample, source[None], *region, Out((1, *shape)))[0]
+
+
 def check_resample(source, region, shape):
-    out = filled(_kernels.resample, source, *region, Out(shape))
-    assert_array_equal(out, references.resample(source, *region, shape))
+    assert_array_equal(resampled(source, region, shape), references.resample(source, *region, shape))
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
@@ -44,14 +47,14 @@ def test_resample_refuses_samples_that_lie_gigabytes_apart():
     except MemoryError:
         pytest.skip("needs 8 GB of address space")
     with pytest.raises(MemoryError):
-        _kernels.resample(vast[:, :1].T, 0, 0, 2, 1, np.empty((1, 2), np.uint8))
+        _kernels.resample(vast[:, :1].T[None], 0, 0, 2, 1, np.empty((1, 1, 2), np.uint8))
 
 
 @seeded
 @given(images())
 def test_resample_at_the_same_scale_copies_and_repeats_the_edges(image):
     rows, columns = np.add(image.shape, 6)
-    out = filled(_kernels.resample, image, -3, -3, columns, rows, Out((rows, columns)))
+    out = resampled(image, (-3, -3, columns, rows), (rows, columns))
     assert_array_equal(out, np.pad(image, 3, mode="edge"))
 
 
@@ -61,27 +64,42 @@ def test_resample_at_the_same_scale_copies_and_repeats_the_edges(image):
 )
 def test_resample_agrees_with_opencv(shape, method):
     image = noise(np.random.default_rng(0), 90, 120)
-    out = filled(_kernels.resample, image, 0, 0, 120, 90, Out(shape))
+    out = resampled(image, (0, 0, 120, 90), shape)
     assert_allclose(out, cv2.resize(np.float32(image), shape[::-1], interpolation=method), atol=2.5)
 
 
+@pytest.mark.parametrize("layout", LAYOUTS)
 @seeded
-@given(images(3), st.floats(0.6, 1.6), st.tuples(*[st.sampled_from([256, 200, 300, 0, -5, 2**31 - 1])] * 3))
-def test_pyramid_level(planes, shrink, gains):
-    rows, columns = (round(side / shrink) for side in planes.shape[1:])
-    out = filled(_kernels.pyramid_level, planes, shrink, np.int32(gains), Out((4, rows, columns)))
-    for level, plane, gain in zip(out[:3], planes, gains, strict=True):
-        scaled = references.resample(plane, 0, 0, columns * shrink, rows * shrink, (rows, columns))
-        assert_array_equal(level, ((scaled * gain + 128) >> 8).clip(0, 255))
-    assert (out[3] == 77).all()
+@given(images(3), regions, st.tuples(sides(), sides()), st.sampled_from([1, -1]), st.booleans())
+def test_resample_of_layers_that_lie_apart_or_interleaved(layout, planes, region, shape, order, interleaved):
+    if interleaved:
+        planes = LAYOUTS[layout](planes.transpose(1, 2, 0).copy()).transpose(2, 0, 1)
+    out = filled(_kernels.resample, planes[::order], *region, Out((3, *shape)))
+    assert_array_equal(out, [references.resample(plane, *region, shape) for plane in planes[::order]])
 
 
 @seeded
-@given(st.data(), st.sampled_from([4, 8]) | st.integers(1, 16))
-def test_pool(data, cell):
-    image = data.draw(images(least=cell))
-    means = np.floor(references.cell_sums(image, cell) / cell**2 + 0.5)
-    assert_array_equal(filled(_kernels.pool, image, cell, Out(means.shape)), means)
+@given(images(), st.sampled_from([256, 200, 300, 0, 65535]))
+def test_amplify(image, gain):
+    def amplified():
+        _kernels.amplify(copy := image.copy(), gain)
+        return copy
+
+    assert_array_equal(everywhere(amplified), ((image.astype(int) * gain + 128) >> 8).clip(0, 255))
+
+
+@seeded
+@given(images(3), st.sampled_from([(66, 129, 25, 16), (-38, -74, 112, 128)]))
+def test_weigh(layers, weights):
+    expected = ((np.tensordot(weights[:3], layers, 1) + 128) >> 8) + weights[3]
+    assert_array_equal(filled(_kernels.weigh, layers, np.int16(weights), Out(expected.shape)), expected)
+
+
+@seeded
+@given(images(least=4))
+def test_pool(image):
+    means = (references.cell_sums(image, 4) + 8) // 16
+    assert_array_equal(filled(_kernels.pool, image, Out(means.shape)), means)
 
 
 @seeded
