@@ -27,14 +27,10 @@ def main(videos: Videos = None, corpus: Path | None = None) -> None:
     each = {video.stem: time_pushes(video) for video in chosen_videos(videos, corpus)}
     pooled = np.concatenate(list(each.values()))
     median, high, most = np.percentile(pooled, (50, 99, 100))
-    print(
-        f"{len(pooled)} pushes: median {median:.2f} ms, 99% {high:.2f} ({high / median:.1f}x), most {most:.1f}"
-    )
+    print(f"{len(pooled)} pushes, ms: median {median:.2f}, 99% {high:.2f}, most {most:.1f}")
     ratios = {name: np.percentile(times, 99) / np.median(times) for name, times in each.items()}
     over = ", ".join(f"{name} {ratio:.1f}x" for name, ratio in ratios.items() if ratio > 3) or "none"
-    print(
-        f"Each video's 99% over its own median: {with_spread(np.array(list(ratios.values())))}; over 3x: {over}"
-    )
+    print(f"Each video's 99% / median: {with_spread(np.array(list(ratios.values())))}; over 3x: {over}")
 
 
 if __name__ == "__main__":

@@ -57,7 +57,8 @@ class Follower:
             )
             planes = self.evidence.planes
             picture = Picture(shot.luma, *shot.chroma) if self._keeps_pictures else None
-            kept = describe_figure(planes), body_planes(planes), picture
+            body = body_planes(planes) if shot.is_reference else self.moments[-1].body
+            kept = describe_figure(planes), body, picture
             self.moments.append(Moment([tick], shot.visible, self.stage.is_steady, shot.changed, step, *kept))
         elif not self.stage.was_cut:
             self.moments[-1].ticks.append(tick)

@@ -10,8 +10,8 @@ import numpy as np
 from hogtrack.arrays import Bytes, Floats
 from hogtrack.golfers.stage import CENTRE, Placement
 from hogtrack.picture import Picture
-from hogtrack.tracking.bridging import bridge, without_strays
-from hogtrack.tracking.edges import club_length, likely_outside, without_exits
+from hogtrack.tracking.bridging import FAINT, bridge, without_strays
+from hogtrack.tracking.edges import club_length, is_well_inside, likely_outside, without_exits
 from hogtrack.tracking.path import Step, trace
 from hogtrack.trees import Window
 
@@ -34,7 +34,7 @@ class Moment:
     changed: int
     step: Step
     figure: Bytes  # a coarse description of the whole body, for spotting
-    body: Bytes  # the body's planes, for the pose
+    body: Bytes  # the body's planes, for the pose; the last moment's own, until enough has moved
     picture: Picture | None  # the whole stage, kept only for the paper's tracker and plugins that ask
 
 
@@ -58,6 +58,13 @@ class Tracks:
         found = without_exits(self.found, visible, length)
         hands, club = bridge(self.times, without_strays(self.times, found, self._face_on), self._face_on)
         return hands, np.where(np.isnan(found[:, 1, 2]), likely_outside(hands, club, visible, length), club)
+
+    def points(self, index: int) -> tuple[complex, complex]:
+        """One moment of `bridged`. A clear club stays where it was found, which saves a live push work."""
+        (x, y, _), (club_x, club_y, score) = self.found[index].tolist()
+        if score >= FAINT and is_well_inside(club_x, club_y, self.moments[index].visible):
+            return complex(x, y), complex(club_x, club_y)
+        return complex(self.bridged[0][index]), complex(self.bridged[1][index])
 
     @cached_property
     def unbroken(self) -> tuple[Floats, Floats]:

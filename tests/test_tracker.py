@@ -130,9 +130,8 @@ def test_a_club_behind_a_black_bar_is_out_of_the_picture():
     barred = np.array(sample_images())
     barred[:, :, :bar] = barred[:, :, -bar:] = 0
     (swing,), _ = run(barred)
-    behind = [
-        f for f in swing.frames if f.frame in LABELS.points and LABELS.points[f.frame].club[0] < bar - 20
-    ]
+    clubs = {number: fix.club for number, fix in LABELS.points.items() if isinstance(fix.club, tuple)}
+    behind = [frame for frame in swing.frames if clubs.get(frame.frame, (bar,))[0] < bar - 20]
     assert len(behind) > 3 and not any(frame.club for frame in behind)
 
 

@@ -31,6 +31,8 @@ def main() -> None:
         update = tracker.push(frame, shown, "i420")
         took = time.thread_time() - started
         pushes[ENDING if update.swing else FINDING if tracker.saw_golfer != found else scene].append(took)
+    if not pushes:  # the camera failed, and says why itself
+        return
     imported = {name.partition(".")[0] for name in set(sys.modules) - before} - sys.stdlib_module_names
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
     json.dump(

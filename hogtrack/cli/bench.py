@@ -62,7 +62,8 @@ def _print(size: str, figures: dict[str, Any]) -> None:
     say(f"Peak memory  {figures['peak'] / 1e6:.0f} MB")
     say(f"Models       {sum(sizes.values()) / 1e6:.1f} MB")
     say("             " + ", ".join(f"{name} {count / 1e3:.0f} kB" for name, count in sizes.items()))
-    say(f"\n{'ms a push':22}{'pushes':>8}{'mean':>8}{'median':>8}{'99%':>8}{'most':>8}")
+    say()
+    say(f"{'ms a push':22}{'pushes':>8}{'mean':>8}{'median':>8}{'99%':>8}{'most':>8}")
     for state in (EMPTY, FINDING, TRACKING, ENDING, STILL):
         if times := figures["pushes"].get(state):
             cells = (np.mean(times), *np.percentile(times, (50, 99, 100)))

@@ -42,14 +42,17 @@ def estimate_joints(swing: Swing, seen: Observation) -> list[dict[str, Joint | N
     event_times = np.array([event.time if (event := seen.events[name]) else np.nan for name in EVENTS])
     progress = cascade.swing_progress(seen.tracks.times[span], event_times)
     shapes, known = cascade.starting_point(hands, club, progress, seen.face_on_odds > 0)
-    for start in range(0, len(moments), _BATCH):
-        batch = slice(start, start + _BATCH)
-        planes = cascade.pose_planes([moment.body for moment in moments[batch]], mirrored)
+    # Moments that share their planes lie between two estimates.
+    fitted = [i for i, moment in enumerate(moments) if not i or moment.body is not moments[i - 1].body]
+    for start in range(0, len(fitted), _BATCH):
+        batch = fitted[start : start + _BATCH]
+        planes = cascade.pose_planes([moments[index].body for index in batch], mirrored)
         shapes[batch] = fit_shapes(planes, shapes[batch], known[batch], seen.models["pose"])
 
-    rough = cascade.to_stage(shapes[:, : cascade.HANDS], mirrored)
+    rough = cascade.to_stage(shapes[fitted, : cascade.HANDS], mirrored)
     rough = rough[:, cascade.OTHER_SIDE] if mirrored else rough
-    cells, unrest = _smoothed(rough, np.cumsum([1 + moment.changed**0.5 for moment in moments]))
+    clock = np.cumsum([1 + moment.changed**0.5 for moment in moments])
+    cells, unrest = _smoothed(rough, fitted, clock)
     confidences = _confidences(unrest, seen.tracks.found[span, 0, 2], progress).round(3).tolist()
     poses = []
     for moment, pose, sure in zip(moments, cells, confidences, strict=True):
@@ -62,21 +65,23 @@ def estimate_joints(swing: Swing, seen: Observation) -> list[dict[str, Joint | N
     return poses
 
 
-def _smoothed(poses: Floats, clock: Floats) -> tuple[Floats, Floats]:
-    """Poses averaged over like amounts of motion, and how far the estimates about each one scatter."""
-    near = np.arange(len(clock))[:, None] + np.arange(-_NEIGHBOURS, _NEIGHBOURS + 1)
-    apart = clock.take(near, mode="clip") - clock[:, None]
-    weights = np.exp(-0.5 * (apart / _SMOOTHING_MOTION) ** 2) * ((near >= 0) & (near < len(clock)))
+def _smoothed(poses: Floats, fitted: list[int], clock: Floats) -> tuple[Floats, Floats]:
+    """For every moment, the `fitted` ones' poses averaged over like amounts of motion, and their scatter."""
+    near = np.searchsorted(fitted, np.arange(len(clock)))[:, None] + np.arange(-_NEIGHBOURS, _NEIGHBOURS + 1)
+    apart = clock[fitted].take(near, mode="clip") - clock[:, None]
+    odds = np.where((near >= 0) & (near < len(fitted)), -0.5 * (apart / _SMOOTHING_MOTION) ** 2, -np.inf)
+    weights = np.exp(odds - odds.max(axis=1, keepdims=True))
     weights /= weights.sum(axis=1, keepdims=True)
     # A local line, since a plain average would lag at the ends and cut the corners.
     centre = (weights * apart).sum(axis=1, keepdims=True)
-    slope = weights * (apart - centre) / ((weights * (apart - centre) ** 2).sum(axis=1, keepdims=True) + 1)
+    spread = (weights * (apart - centre) ** 2).sum(axis=1, keepdims=True)
+    slope = weights * (apart - centre) / (spread + centre**2 + 1)  # damped where it would reach far
 
     def mixed(shares: Floats, values: Floats) -> Floats:
         return np.einsum("nk,nk...->n...", shares, values.take(near, axis=0, mode="clip"))
 
     smooth = mixed(weights - slope * centre, poses)
-    return smooth, np.sqrt(mixed(weights, ((smooth - poses) ** 2).sum(axis=2)))
+    return smooth, np.sqrt(mixed(weights, ((smooth[fitted] - poses) ** 2).sum(axis=2)))
 
 
 def _confidences(unrest: Floats, hands_scores: Floats, progress: Floats) -> Floats:

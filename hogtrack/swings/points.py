@@ -19,7 +19,7 @@ def frame_at(tracks: Tracks, index: int, tick: Tick) -> Frame:
     visible, (hands_score, club_score) = tracks.moments[index].visible, tracks.found[index, :, 2].tolist()
     if not tracks.moments[index].is_steady:  # then all the scenery seems to move, as only a club should
         club_score -= _UNSTEADY_DOUBT
-    hands, club = (complex(track[index]) for track in tracks.bridged)
+    hands, club = tracks.points(index)
     return Frame(
         tick.frame,
         tick.time,

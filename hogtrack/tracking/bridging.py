@@ -8,7 +8,7 @@ from hogtrack.tracking.path import as_complex
 _LONGEST_GAP = 3  # moments; or longer, where the point comes back near where it vanished
 _NEAR = 14.0  # cells
 _LONGEST_NEAR_GAP = 7
-_FAINT, _STRAY = 0.45, 10.0  # a score, and cells
+FAINT, _STRAY = 0.45, 10.0  # a score, and cells
 _WIDE_TURN = np.pi / 2
 
 
@@ -29,7 +29,7 @@ def bridge(times: Floats, found: Floats, face_on: bool = False) -> tuple[Floats,
 
 def without_strays(times: Floats, found: Floats, face_on: bool) -> Floats:
     """Drop faint clubs that lie far off the arc between the clear sightings on either side."""
-    faint = found[:, 1, 2] < _FAINT
+    faint = found[:, 1, 2] < FAINT
     if not faint.any():
         return found
     clear = found.copy()

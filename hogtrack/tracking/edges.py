@@ -4,6 +4,7 @@ import numpy as np
 
 from hogtrack.arrays import Flags, Floats, Ints
 from hogtrack.tracking.path import as_complex
+from hogtrack.trees import Window
 
 _USUAL_LENGTH = 26.0  # cells from the hands to the head, until the club has been seen
 _SURE_SCORE = 1.5
@@ -21,6 +22,11 @@ def club_length(found: Floats) -> float:
 def is_outside(points: Floats, visible: Ints) -> Flags:
     left, top, right, bottom = visible.T
     return (points.real < left) | (points.real > right) | (points.imag < top) | (points.imag > bottom)
+
+
+def is_well_inside(x: float, y: float, visible: Window) -> bool:
+    """Whether a head is too far from every edge to be taken for an exit."""
+    return min(x - visible.left, y - visible.top, visible.right - x, visible.bottom - y) > _NEAR_EDGE
 
 
 def _stretched(hands: Floats, club: Floats, least: float, extra: float = 0) -> Floats:
