@@ -22,6 +22,7 @@ from hogtrack.tracking.candidates import (
 )
 from hogtrack.tracking.evidence import Evidence
 from hogtrack.tracking.path import Path
+from hogtrack.trees import Window
 
 _HANDS_CONTENDERS, _HEAD_CONTENDERS = 90, 50  # cells that go through all of a finder's trees
 _CERTAIN = 100.0  # the log odds of a point that the user gave
@@ -37,6 +38,13 @@ class Instant(NamedTuple):
     fix: Fix | None = None
 
 
+class Search(NamedTuple):
+    """Where the last shot was searched for hands and for heads, and the heads that were found."""
+
+    windows: tuple[Window, Window]
+    heads: Floats
+
+
 class Follower:
     """Turns frames into moments: the stage, its evidence, the candidates, and a step of the path."""
 
@@ -44,6 +52,7 @@ class Follower:
         self.stage = stage
         self.evidence = Evidence()
         self.moments: list[Moment] = []
+        self.search: Search | None = None
         self._path = Path()
         self._models, self._keeps_pictures = models, keeps_pictures
 
@@ -75,9 +84,9 @@ class Follower:
             given = _given(fix.club, shot)
             clubs = np.array([(*club, row) for club in given for row in range(len(hands))], np.float32)
             return Candidates(hands, clubs.reshape(-1, 4))
-        heads = find_heads(
-            self.evidence, models["head"][0], within_reach(head_window, hands), _HEAD_CONTENDERS
-        )
+        head_window = within_reach(head_window, hands)
+        heads = find_heads(self.evidence, models["head"][0], head_window, _HEAD_CONTENDERS)
+        self.search = Search((hands_window, head_window), heads)
         return Candidates(hands, score_clubs(self.evidence, models["club"][0], hands, heads))
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from hogtrack.arrays import Bytes
 from hogtrack.chores import Chore, at_once
-from hogtrack.follower import Instant
+from hogtrack.follower import Follower, Instant
 from hogtrack.labels import Fix, Mark
 from hogtrack.model_files import load_models
 from hogtrack.moments import Tracks
@@ -103,6 +103,11 @@ class Tracker:
         self._looked = -math.inf
         return swings
 
+    @property
+    def follower(self) -> Follower | None:
+        """The engine's state for the most prominent golfer. It may change in any release."""
+        return self._roster.golfers[0].follower if self._roster.golfers else None
+
     def _do_chores(self, instant: Instant) -> None:
         """Look for golfers and review their moments, a turn at a time while anyone is followed."""
         followed, waited = self._roster.golfers, instant.time - self._looked
@@ -162,9 +167,9 @@ class Tracker:
         return swing
 
     def _live_frame(self) -> Frame | None:
-        if not self._roster.golfers:
+        if not self.follower:
             return None
-        moments, shown = self._roster.golfers[0].follower.moments, self._time - self.options.lag + 1e-6
+        moments, shown = self.follower.moments, self._time - self.options.lag + 1e-6
         index = bisect_right(moments, shown, key=lambda moment: moment.ticks[0].time) - 1
         if index < 0:
             return None

@@ -103,6 +103,14 @@ class Classifier:
         """The log odds of the columns from `start` up to `stop` of a table with a row for each feature."""
         return self.scan(table[:, None], Window(start, 0, stop, 1))[0] / np.float32(PER_LOGIT)
 
+    def log_odds_of_rows(self, samples: Bytes) -> Floats:
+        """The log odds of each row of (samples, features), for trees whose planes are those features."""
+        if samples.dtype != np.uint8 or samples.ndim != 2:
+            raise ValueError("samples must be uint8, with a row for each")
+        table = new_table(samples.shape[1], len(samples))
+        table[:, : len(samples)] = samples.T
+        return self.log_odds(table, len(samples))
+
 
 def new_table(features: int, count: int) -> Bytes:
     """A table for `count` columns of features, padded to whole vectors."""

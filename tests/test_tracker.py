@@ -215,7 +215,7 @@ def test_memory_is_bounded_while_the_golfer_fidgets_or_freezes(monkeypatch):
     tracker, most = Tracker(live=False), 0
     for number, shown in enumerate(fidget * 30 + [0] * 700):
         tracker.push(sample_images()[shown], number / 30, "rgb")
-        most = max(most, sum(len(moment.ticks) for moment in tracker._roster.golfers[0].follower.moments))
+        most = max(most, sum(len(moment.ticks) for moment in tracker.follower.moments))
     assert most <= 301
 
 

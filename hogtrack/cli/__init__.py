@@ -7,6 +7,7 @@ import typer
 from hogtrack.cli.bench import bench
 from hogtrack.cli.compare import compare
 from hogtrack.cli.evaluate import evaluate
+from hogtrack.cli.explain import explain
 from hogtrack.cli.library import library
 from hogtrack.cli.plugins import plugins
 from hogtrack.cli.report import report
@@ -20,6 +21,7 @@ app.command()(track)
 app.command()(compare)
 app.command()(report)
 app.add_typer(library, name="library")
+app.command()(explain)
 app.command()(evaluate)
 app.command()(plugins)
 app.command()(bench)

@@ -22,6 +22,7 @@ PROBES = np.array(
     + [(0.15, 0.9, 12, 0, 0)],
     np.float32,
 )
+SHAFT_SEGMENTS = 10  # as in cext/kernels.h
 SHAFT_END = _kernels.SHAFT_FEATURE_COUNT
 RAYS_END = SHAFT_END + len(PROBES) * SOURCES.shape[1]
 FEATURES = RAYS_END + _kernels.CLUB_GEOMETRY_COUNT + 1
@@ -35,3 +36,9 @@ def pair_features(evidence: Evidence, ends: Floats) -> Bytes:
     _kernels.club_geometry(ends, SHOULDERS.real, SHOULDERS.imag, visible, table[RAYS_END:-1])
     table[-1] = evidence.planes[planes.PACE, 0, 0]
     return table
+
+
+def shaft_ridges(evidence: Evidence, ends: Floats) -> Bytes:
+    """For one pair, the ridge's strength in each of the three images and each segment of the shaft."""
+    features = pair_features(evidence, np.array([ends], np.float32))[: SHAFT_END - 3, 0]
+    return features.reshape(3, -1)[:, :SHAFT_SEGMENTS]

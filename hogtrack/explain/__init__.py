@@ -1,0 +1,1 @@
+"""One sheet of what the tracker saw in one frame."""
