@@ -320,3 +320,12 @@ def test_real_awkward_files(name, frames, size):
     with VideoFile(SHARED / "corpus" / "awkward" / name) as video:
         assert sum(1 for _ in video.pictures()) == video.count_frames() == frames
         assert ((video.width, video.height), video.warnings) == (size, [])
+
+
+def test_tags_that_are_not_utf_8(tmp_path):
+    path = repeat_sample(
+        tmp_path / "a.mp4", 1, tags={"title": "CafX", "creation_time": "2026-05-17T09:30:00Z"}
+    )
+    path.write_bytes(path.read_bytes().replace(b"CafX", "Café".encode("latin-1")))
+    with VideoFile(path) as video:
+        assert video.captured == "2026-05-17T09:30:00+00:00"

@@ -3,6 +3,7 @@
 import stat
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 import av
 from av.container import InputContainer
@@ -22,6 +23,8 @@ _SAFE_OPTIONS = {
     # Decoders then refuse a huge frame before they allocate it, whatever the header claims.
     "max_pixels": str(MAX_SIDE * MAX_SIDE),
 }
+# PyAV 18 refuses a file whose tags are not UTF-8 without this option, which later ones lack.
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
 
 
 def open_container(path: Path) -> InputContainer:
@@ -32,7 +35,7 @@ def open_container(path: Path) -> InputContainer:
             raise HogtrackError(f"{path}: not a regular file")
         if status.st_size == 0:
             raise HogtrackError(f"{path}: the file is empty")
-        return av.open(f"file:{path.absolute()}", "r", options=_SAFE_OPTIONS, metadata_errors="replace")
+        return av.open(f"file:{path.absolute()}", "r", options=_SAFE_OPTIONS, **_ANY_TAGS)
     except (FileNotFoundError, NotADirectoryError, PermissionError) as error:
         raise HogtrackError(f"{path}: {error.strerror}") from error
     except (av.FFmpegError, OSError) as error:
