@@ -16,6 +16,7 @@ _WIDE_TO_STANDARD_GAMUT = np.array(  # ITU-R BT.2087, on RGB
     [[1.6605, -0.5876, -0.0728], [-0.1246, 1.1329, -0.0083], [-0.0182, -0.1006, 1.1187]]
 )
 _KNEE = 0.8  # brighter levels are squeezed, so that the sky and white shirts keep some detail
+_ONE = 64  # in fixed point; the steepest slope, 3.3, then fits a byte
 
 
 def bgr_matrix(frame: VideoFrame) -> Floats:
@@ -40,17 +41,18 @@ class ToneMap:
         squeezed = _KNEE + (1 - _KNEE) * np.tanh((level - _KNEE) / (1 - _KNEE))
         level = np.where(level > _KNEE, squeezed, level)
         self._luma = np.rint(16 + 219 * level).astype(np.uint8)
-        self._slope = np.gradient(level, signal).astype(np.float32)
+        self._slope = np.rint(_ONE * np.gradient(level, signal)).astype(np.uint8)
         gamut = _yuv_from_rgb(_BT709) @ _WIDE_TO_STANDARD_GAMUT @ np.linalg.inv(_yuv_from_rgb(_BT2020))
-        self._chroma_mix = gamut[1:, 1:].tolist()
+        self._chroma_mix = (_ONE * gamut[1:, 1:]).tolist()
 
     def apply(self, y: Bytes, u: Bytes, v: Bytes) -> list[Bytes]:
         """Convert video-range 4:2:0 planes."""
         slope = cv2.LUT(y[::2, ::2], self._slope)
         planes = [cv2.LUT(y, self._luma)]
         for of_u, of_v in self._chroma_mix:
-            mixed = cv2.addWeighted(u, of_u, v, of_v, -128 * (of_u + of_v), dtype=cv2.CV_32F)
-            planes.append(cv2.convertScaleAbs(cv2.max(cv2.multiply(mixed, slope), -128.0), beta=128))
+            mixed = cv2.addWeighted(u, of_u, v, of_v, -128 * (of_u + of_v), dtype=cv2.CV_16S)
+            signed = cv2.multiply(mixed, slope, scale=1 / _ONE**2, dtype=cv2.CV_8S)  # which saturates
+            planes.append(signed.view(np.uint8) ^ 128)
         return [np.asarray(plane, np.uint8) for plane in planes]
 
 
