@@ -27,7 +27,7 @@ class Canvas:
     def __init__(self, picture: Picture, bgr_matrix: Floats, region: Region, size: tuple[int, int]) -> None:
         shape = size[1], size[0]
         yuv = cv2.merge([picture.luma(region, shape), *picture.chroma(region, shape)])
-        self.image: Bytes = np.asarray(cv2.transform(yuv, bgr_matrix), np.uint8)
+        self.image: Bytes = np.asarray(cv2.transform(yuv, bgr_matrix, yuv), np.uint8)
         self.unit = max(size) / 1000
         self._corner = np.array([region.x, region.y])
         self._scale = np.array([size[0] / region.width, size[1] / region.height])
@@ -50,10 +50,11 @@ class Canvas:
         right, bottom = (every_point.max(axis=0) + thickness + 3).clip(0)
         below = self.image[corner[1] : bottom, corner[0] : right]
         if below.size:
-            above = below.copy()
+            above = below.copy() if opacity < 1 else below
             shifted = [line - (corner << _SUBPIXEL_BITS) for line in fixed]
             cv2.polylines(above, shifted, False, colour, thickness, cv2.LINE_AA, _SUBPIXEL_BITS)
-            below[:] = cv2.addWeighted(above, opacity, below, 1 - opacity, 0)
+            if opacity < 1:
+                cv2.addWeighted(above, opacity, below, 1 - opacity, 0, below)
 
     def dot(self, point: ArrayLike, colour: Colour, radius: float, filled: bool = True) -> None:
         """Draw a disc or a ring with a dark rim."""
@@ -94,7 +95,7 @@ def badge(image: Bytes, text: str, colour: Colour) -> None:
 
 def strip(width: int, height: int) -> Bytes:
     """A dark band for captions."""
-    return np.full((height, width, 3), INK, np.uint8)
+    return np.tile(np.array(INK * width, np.uint8), height).reshape(height, width, 3)
 
 
 def jpeg(rows: Sequence[Bytes]) -> bytes:

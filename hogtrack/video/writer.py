@@ -12,7 +12,7 @@ from hogtrack.atomic import replacing
 
 _TICK = Fraction(1, 90000)
 # "zerolatency" holds no frames back. Looking ahead would take a job past 300 MB at 1080p.
-_QUALITY = {"crf": "21", "preset": "veryfast", "tune": "zerolatency"}
+_QUALITY = {"crf": "23", "preset": "superfast", "tune": "zerolatency"}
 
 
 def write_video(
