@@ -4,14 +4,14 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Self
-
-from rich.console import Console
-from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+from typing import TYPE_CHECKING, Self
 
 from hogtrack.batch.clips import Clip, Failure
 from hogtrack.batch.job import Done, Outcome
 from hogtrack.cli.terminal import counted, printable, say
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 
 class BatchLog:
@@ -23,33 +23,24 @@ class BatchLog:
         # Time goes with a file's size far more than with the count of files.
         self._weights = {clip.path.absolute(): _size(clip.path) + 1 for clip in clips}
         self._left = sum(self._weights.values())
-        self._bar = Progress(
-            TextColumn("{task.description}"),
-            BarColumn(),
-            TimeRemainingColumn(),
-            TextColumn("left"),
-            console=Console(stderr=True, soft_wrap=True),
-            speed_estimate_period=600,
-            transient=True,
-            redirect_stdout=sys.stdout.isatty(),
-            disable=not sys.stderr.isatty(),
-        )
-        self._task = self._bar.add_task(self._count(), total=self._left)
+        self._bar = _new_bar() if sys.stderr.isatty() else None
 
     def __enter__(self) -> Self:
-        if not self._bar.disable:
+        if self._bar:
+            self._task = self._bar.add_task(self._count(), total=self._left)
             self._bar.start()
         for failure in self._early_failures:
             self.add(failure)
         return self
 
     def __exit__(self, *_: object) -> None:
-        if not self._bar.disable:
+        if self._bar:
             self._bar.stop()
 
     def show_share(self, share: float) -> None:
         """Show how far a lone clip has come."""
-        self._bar.update(self._task, completed=share * self._left)
+        if self._bar:
+            self._bar.update(self._task, completed=share * self._left)
 
     def add(self, outcome: Outcome) -> None:
         weight = self._weights.get(outcome.path.absolute(), 0)
@@ -63,7 +54,8 @@ class BatchLog:
             # These took no time, so they leave the total and do not flatter the speed.
             self._left -= weight
             weight = 0
-        self._bar.update(self._task, advance=weight, total=self._left, description=self._count())
+        if self._bar:
+            self._bar.update(self._task, advance=weight, total=self._left, description=self._count())
 
     def print_closing(self) -> None:
         """The totals and what failed, unless there was only one input, whose line says it all."""
@@ -83,6 +75,22 @@ class BatchLog:
 
     def _count(self) -> str:
         return f"{len(self.done) + len(self.failures)} of {self._inputs}"
+
+
+def _new_bar() -> "Progress":
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
+
+    return Progress(
+        TextColumn("{task.description}"),
+        BarColumn(),
+        TimeRemainingColumn(),
+        TextColumn("left"),
+        console=Console(stderr=True, soft_wrap=True),
+        speed_estimate_period=600,
+        transient=True,
+        redirect_stdout=sys.stdout.isatty(),
+    )
 
 
 def _print_done(done: Done) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hogtrack.cli.guide_options import GenderOption, StrictnessOption, TourOption
+from hogtrack.cli.startup import quick_imports
 from hogtrack.cli.terminal import INPUT_FAILED, WRONG_USAGE, reporting_errors, say
 from hogtrack.errors import HogtrackError
 
@@ -46,11 +47,12 @@ def compare(
     if to_swing and not (to and os.path.exists(to)):
         raise typer.BadParameter("--to-swing needs a result after --to")
 
-    from hogtrack import plugins
-    from hogtrack.comparison import ComparisonFile, Settings, compare_swing
-    from hogtrack.comparison.compare import others_than
-    from hogtrack.comparison.files import COMPARISON, video_name, write_comparison
-    from hogtrack.library.results import result_folder, swings_in
+    with quick_imports():
+        from hogtrack import plugins
+        from hogtrack.comparison import ComparisonFile, Settings, compare_swing
+        from hogtrack.comparison.compare import others_than
+        from hogtrack.comparison.files import COMPARISON, video_name, write_comparison
+        from hogtrack.library.results import result_folder, swings_in
 
     with reporting_errors(WRONG_USAGE):
         plugins.find("comparison", plugin)

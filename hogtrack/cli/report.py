@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from hogtrack.cli.guide_options import GenderOption, StrictnessOption, TourOption
+from hogtrack.cli.startup import quick_imports
 from hogtrack.cli.terminal import INPUT_FAILED, INTERRUPTED, counted, reporting_errors, say
 
 if TYPE_CHECKING:
@@ -25,10 +26,11 @@ def report(
     ] = None,
 ) -> None:
     """Write pages that work offline: one for each swing, and each golfer's history."""
-    from hogtrack.comparison import Settings
-    from hogtrack.library.own import read_library
-    from hogtrack.report.build import write_report
-    from hogtrack.report.clips import Guidance
+    with quick_imports():
+        from hogtrack.comparison import Settings
+        from hogtrack.library.own import read_library
+        from hogtrack.report.build import write_report
+        from hogtrack.report.clips import Guidance
 
     with reporting_errors():
         references, problems = read_library()

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 from hogtrack.batch.settings import parse_height, parse_pixel, parse_rotation, parse_slowmo, parse_time
+from hogtrack.cli.startup import quick_imports
 from hogtrack.cli.terminal import INPUT_FAILED, INTERRUPTED, WRONG_USAGE, reporting_errors, say
 
 
@@ -94,15 +95,16 @@ def track(
     if end is not None and end <= (start or 0):
         raise typer.BadParameter("--end must come after --start")
 
-    from hogtrack.batch.cliplist import apply_clip_list
-    from hogtrack.batch.clips import Clip, find_clips
-    from hogtrack.batch.job import Request
-    from hogtrack.batch.run import run_batch
-    from hogtrack.batch.summary import write_summary
-    from hogtrack.cli.batchlog import BatchLog
-    from hogtrack.model_files import fingerprint
-    from hogtrack.options import Options
-    from hogtrack.swings.finishing import chosen_plugins
+    with quick_imports():
+        from hogtrack.batch.cliplist import apply_clip_list
+        from hogtrack.batch.clips import Clip, find_clips
+        from hogtrack.batch.job import Request
+        from hogtrack.batch.run import run_batch
+        from hogtrack.batch.summary import write_summary
+        from hogtrack.cli.batchlog import BatchLog
+        from hogtrack.model_files import fingerprint
+        from hogtrack.options import Options
+        from hogtrack.swings.finishing import chosen_plugins
 
     options = Options(
         method=method,
