@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -195,9 +196,9 @@ def test_carries_on_after_a_write_fails():
     assert track("a.mp4", "--data-only").exit_code == 0
 
 
-def stop_after(results, out, stop):
+def stop_after(results, out, stop, jobs=2):
     """Run a batch until it has so many results, then signal it and its workers."""
-    command = [*COMMAND, "roll", "--out", out, "--jobs", "2"]
+    command = [*COMMAND, "roll", "--out", out, "--jobs", str(jobs)]
     with subprocess.Popen(
         command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True, start_new_session=True
     ) as run:
@@ -216,7 +217,7 @@ def test_stopped_twice_ends_as_an_unbroken_run(clips, bad, first_stop):
     for number in range(clips):
         broken = SAMPLE.read_bytes()[: number % 100] if number % (clips // bad) == 3 else None
         add(f"roll/golfer{number % 3}/IMG_{number // 3:04}.mp4", broken)
-    status, errors = stop_after(clips // 4, "broken", first_stop)
+    status, errors = stop_after(clips // 4, "broken", first_stop, jobs=1)
     assert status == (130 if first_stop == signal.SIGINT else -first_stop)
     assert "Traceback" not in errors
     assert stop_after(clips // 2, "broken", signal.SIGKILL)[0] == -signal.SIGKILL
@@ -253,6 +254,45 @@ def outcomes_with_a_crash(run):
 def test_a_dead_worker_costs_only_its_clip(processes):
     outcomes = outcomes_with_a_crash(lambda work, jobs: run_locally(work, jobs, processes))
     assert outcomes == [("a", False), ("b", False), ("crash", True)]
+
+
+_CRASH_ON_B = """
+import os
+from hogtrack.cli import app
+from hogtrack.cli.startup import quick_imports
+with quick_imports():
+    from hogtrack.batch import job
+analyze = job.analyze
+job.analyze = lambda path, *more, **named: os._exit(9) if path.stem == "b" else analyze(path, *more, **named)
+app()
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, workers start afresh")
+def test_a_lone_worker_inherits_the_loaded_modules_and_still_dies_alone():
+    for name in "abc":
+        encode(f"{name}.mp4", small_images()[:2])
+    command = [sys.executable, "-c", _CRASH_ON_B, "track", ".", "--jobs", "1"]
+    run = subprocess.run(command, capture_output=True, text=True)
+    assert "b.mp4: its worker died" in run.stderr
+    assert (run.returncode, sorted(os.listdir("hogtrack-out"))) == (
+        1,
+        [".hogtrack-summaries", "a", "c", "summary.csv"],
+    )
+
+
+def test_a_terminal_gets_a_bar():
+    add("a.mp4")
+    ours, theirs = os.openpty()
+    command, environment = [*COMMAND, "a.mp4", "--data-only"], os.environ | {"TERM": "xterm"}
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=theirs, env=environment) as run:
+        os.close(theirs)
+        shown = b""
+        with suppress(OSError):  # how Linux ends a terminal
+            while chunk := os.read(ours, 4096):
+                shown += chunk
+    os.close(ours)
+    assert (run.returncode, b"1 of 1" in shown) == (0, True)
 
 
 def test_a_dead_cluster_worker_costs_only_its_clip(scheduler):

@@ -36,7 +36,7 @@ def run_batch(
         if len(jobs) == 1 and not scheduler:
             yield run_job(jobs[0], progress)
         elif jobs:
-            # Importing joblib takes longer than tracking a short clip.
+            # A lone clip is spared the time that importing joblib takes.
             from joblib import cpu_count
 
             from hogtrack.batch.workers import run_locally, run_on_cluster

@@ -1,12 +1,15 @@
 """Running jobs in other processes, here or on a Dask cluster, so that a crash costs only its own clip."""
 
+import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from glob import glob
 
 from joblib.externals.loky import ProcessPoolExecutor
 
@@ -23,7 +26,7 @@ def run_locally(work: Work, jobs: Sequence[Job], processes: int) -> Iterator[Out
     """Give each job's outcome as it ends."""
     # A pool for each worker: a death in a shared pool fails every job in it, and does not say whose it was.
     waiting = deque(jobs)
-    pools = [_one_worker() for _ in range(min(processes, len(jobs)))]
+    pools = [_one_worker(alone=processes == 1) for _ in range(min(processes, len(jobs)))]
     running: dict[Future[Outcome], tuple[int, Job]] = {}
 
     def start_next(slot: int) -> None:
@@ -33,7 +36,7 @@ def run_locally(work: Work, jobs: Sequence[Job], processes: int) -> Iterator[Out
         try:
             future = pools[slot].submit(work, job)
         except BrokenExecutor:
-            pools[slot] = _one_worker()
+            pools[slot] = _one_worker(alone=False)
             future = pools[slot].submit(work, job)
         running[future] = slot, job
 
@@ -50,8 +53,17 @@ def run_locally(work: Work, jobs: Sequence[Job], processes: int) -> Iterator[Out
             pool.shutdown(kill_workers=bool(running))
 
 
-def _one_worker() -> ProcessPoolExecutor:
-    return ProcessPoolExecutor(1, initializer=_obey_parent, initargs=(os.getpid(),), env=_ONE_THREAD)
+def _one_worker(alone: bool) -> ProcessPoolExecutor:
+    # A fork has the libraries loaded already, but is safe only while there is no other thread.
+    context = multiprocessing.get_context("fork") if alone and _has_one_thread() else None
+    return ProcessPoolExecutor(
+        1, context=context, initializer=_obey_parent, initargs=(os.getpid(),), env=_ONE_THREAD
+    )
+
+
+def _has_one_thread() -> bool:
+    """Native libraries' threads count too. Only Linux says."""
+    return sys.platform == "linux" and len(glob("/proc/self/task/*")) == 1
 
 
 def _obey_parent(parent: int) -> None:
