@@ -1,6 +1,5 @@
 """The corpus's swings as the tracker finds them, and as it finds them in copies sampled down to real time."""
 
-import csv
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,6 +9,7 @@ import msgspec
 
 from hogtrack.labels import Labels, read_labels
 from hogtrack.result import EventName, Swing
+from hogtrack.textfiles import read_table
 from hogtrack.tracker import Tracker
 from hogtrack.video import read_pictures
 
@@ -89,8 +89,7 @@ class Footage:
 
 
 def read_footage(corpus: Path, split: str, cache: Path | None = None) -> list[Footage]:
-    with (corpus / "clips.csv").open(newline="", encoding="utf-8") as file:
-        rows = [row for row in csv.DictReader(file) if row["split"] == split]
+    rows = [row.cells for row in read_table(corpus / "clips.csv", ["clip"]) if row.text("split") == split]
     return [
         Footage(
             next((corpus / row["set"]).glob(f"{row['clip']}.*")),

@@ -47,6 +47,7 @@ INPUTS = [
     Input("10 min of 360p", (640, 360), laps=40),
 ]
 QUICK = ("160 px", "1080p")
+CACHE = platformdirs.user_cache_path("hogtrack") / "benchmark"
 
 _COMMAND = "from hogtrack.cli import app; app()"
 _DECODE = """
@@ -199,7 +200,7 @@ def main(
     inputs: Annotated[list[str] | None, typer.Option("--input", help="Only the column of this name.")] = None,
     only: Annotated[str, typer.Option(help="Only the rows whose names have this text.")] = "",
     repeats: Annotated[int, typer.Option(min=1, help="Rounds, for the inputs of one swing.")] = 1,
-    cache: Path = platformdirs.user_cache_path("hogtrack") / "benchmark",
+    cache: Annotated[Path, typer.Option(help="Where the inputs are kept.")] = CACHE,
 ) -> None:
     names = [wanted.name for wanted in INPUTS]
     if set(chosen := inputs or (QUICK if quick else names)) - set(names):
