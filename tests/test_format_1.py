@@ -91,9 +91,12 @@ def test_the_result_is_compared_with_the_entry_in_place_of_the_old_comparison(cl
     assert not (clip / "comparison.mp4").exists()
 
 
-def test_the_result_is_reported_with_its_footage(clip, library):
+def test_the_result_is_reported_and_compared_with_its_footage(clip, library):
+    # The same video, without the capture date.
     result = clip / "result.json"
     result.write_text(result.read_text().replace('"/videos/swing.mp4"', json.dumps(str(SAMPLE))))
+    done = run("compare", clip, "--tour", "--video")
+    assert (done.exit_code, done.stderr) == (0, "")
     done = run("report", clip.parent, library=library)
     assert (done.exit_code, done.stderr) == (0, "")
     pages = clip.parent / "report/swings/swing"

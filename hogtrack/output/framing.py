@@ -39,7 +39,8 @@ def open_footage(known: Video, source: str | PathLike[str] | None) -> VideoFile:
     if source is None:
         raise HogtrackError("the result does not name its video")
     footage = VideoFile(source, known.rotate)
-    if (footage.width, footage.height, footage.captured) != (known.width, known.height, known.captured):
+    dates = {footage.captured, known.captured} - {None}  # a copy may have lost its tags
+    if len(dates) > 1 or (footage.width, footage.height) != (known.width, known.height):
         footage.close()
         raise HogtrackError(f"{source}: no longer the video that was tracked")
     return footage

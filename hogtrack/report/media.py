@@ -8,7 +8,7 @@ from hogtrack.arrays import Bytes
 from hogtrack.errors import HogtrackError
 from hogtrack.output.canvas import Canvas, jpeg, strip
 from hogtrack.output.drawing import Paths, draw_club, draw_skeleton
-from hogtrack.output.framing import fitted_size, framing, pictures_of
+from hogtrack.output.framing import fitted_size, framing, open_footage, pictures_of
 from hogtrack.report.owned import OwnedFolder, key_of
 from hogtrack.result import EVENTS, EventName, Swing, Video
 from hogtrack.video import VideoFile, write_video
@@ -48,7 +48,7 @@ class Media:
         if folder.has(self.clip, clip_key) and self._has_stills(folder, stills_key):
             return None
         try:
-            with self._open(source) as footage:
+            with open_footage(video, source) as footage:
                 with folder.writing(self.clip, clip_key) as file:
                     backdrops = self._write_clip(file, footage)
                 self._write_stills(folder, stills_key, backdrops)
@@ -61,17 +61,6 @@ class Media:
 
     def _has_stills(self, folder: OwnedFolder, key: str) -> bool:
         return folder.has(self.thumbnail, key) and folder.has(self.sequence, key)
-
-    def _open(self, source: Path | None) -> VideoFile:
-        if source is None:
-            raise HogtrackError("the result does not name its video")
-        known = self._video
-        footage = VideoFile(source, known.rotate)
-        same_date = footage.captured in (None, known.captured) or known.captured is None
-        if not same_date or (footage.width, footage.height) != (known.width, known.height):
-            footage.close()
-            raise HogtrackError(f"{source}: no longer the video that was tracked")
-        return footage
 
     def _write_clip(self, file: Path, footage: VideoFile) -> dict[int, Canvas]:
         """Write the swing's frames with their own timing, and give the backdrops of the stills."""
