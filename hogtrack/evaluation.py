@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from hogtrack.labels import Labels, Position
-from hogtrack.result import Frame, Joint, Point, Result, Swing, load
+from hogtrack.result import RESULT, Frame, Joint, Point, Result, Swing, load
 
 POINT_TOLERANCE = 0.05  # of the golfer's height
 _SOFT_EVENTS = ("address", "finish")
@@ -38,7 +38,7 @@ def evaluate(pairs: Iterable[tuple[Result | None, Labels]]) -> dict[str, Figure]
 
 def result_for(labels: Labels, results: Path) -> Result | None:
     """The labelled clip's result in a folder that `hogtrack track` wrote, if it is there."""
-    file = results / labels.clip / "result.json"
+    file = results / labels.clip / RESULT
     return load(file) if file.exists() else None
 
 

@@ -9,6 +9,7 @@ import msgspec
 from hogtrack.errors import HogtrackError
 
 FORMAT = 1
+RESULT = "result.json"
 
 T = TypeVar("T")
 
@@ -159,7 +160,7 @@ class _Header(msgspec.Struct):
 def load(path: str | PathLike[str]) -> Result:
     """Read a result.json, given the file or its folder."""
     file = Path(path)
-    return read_versioned(file / "result.json" if file.is_dir() else file, Result, FORMAT, "result")
+    return read_versioned(file / RESULT if file.is_dir() else file, Result, FORMAT, "result")
 
 
 def read_versioned(file: Path, shape: type[T], known_format: int, noun: str) -> T:

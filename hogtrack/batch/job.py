@@ -14,10 +14,10 @@ from hogtrack.batch.clips import Clip, Failure
 from hogtrack.batch.folders import Record, read_record, source_of, write_record
 from hogtrack.errors import HogtrackError, naming
 from hogtrack.labels import fix_file
-from hogtrack.output.files import RESULT, output_names, write_outputs
+from hogtrack.output.files import output_names, write_outputs
 from hogtrack.output.headline import headline
 from hogtrack.pose.keypoints import keypoint_file
-from hogtrack.result import Result, load
+from hogtrack.result import RESULT, Result, load
 from hogtrack.swings.finishing import chosen_plugins
 
 

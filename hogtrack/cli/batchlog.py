@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 
 from hogtrack.batch.clips import Clip, Failure
 from hogtrack.batch.job import Done, Outcome
-from hogtrack.cli.terminal import counted, printable, say
+from hogtrack.cli.terminal import counted, printable, say, warn
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -102,8 +102,7 @@ def _print_done(done: Done) -> None:
             say(f"    {line}")
     if done.reason:
         say(f"  {done.reason}")
-    for warning in done.warnings:
-        say(f"warning: {done.path}: {warning}", error=True)
+    warn(f"{done.path}: {warning}" for warning in done.warnings)
 
 
 def _size(path: Path) -> int:

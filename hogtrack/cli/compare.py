@@ -8,7 +8,7 @@ import typer
 
 from hogtrack.cli.guide_options import GenderOption, StrictnessOption, TourOption
 from hogtrack.cli.startup import quick_imports
-from hogtrack.cli.terminal import INPUT_FAILED, WRONG_USAGE, reporting_errors, say
+from hogtrack.cli.terminal import INPUT_FAILED, WRONG_USAGE, reporting_errors, say, warn
 from hogtrack.errors import HogtrackError
 
 if TYPE_CHECKING:
@@ -69,8 +69,7 @@ def compare(
         compared = [number for number, comparison in comparisons.items() if not comparison.refused]
         record = ComparisonFile(settings=settings, swings=comparisons, videos=compared if video else [])
         folder = out or result_folder(result)
-        for warning in write_comparison(folder, record, swings, references):
-            say(f"warning: {warning}", error=True)
+        warn(write_comparison(folder, record, swings, references))
     for name in (COMPARISON, *map(video_name, record.videos)):
         say(f"Written: {folder / name}")
     if len(compared) < len(swings):
@@ -87,8 +86,7 @@ def _references(to: str | None, to_swing: int | None, tour: bool) -> list["Refer
     if to and os.path.exists(to):
         return list(swings_in(Path(to), to_swing).values())
     references, problems = read_library()
-    for problem in problems:
-        say(f"warning: {problem}", error=True)
+    warn(problems)
     if not (named := [reference for reference in references if to in (None, reference.name)]):
         raise HogtrackError(f"{to}: neither a result nor a name in `hogtrack library list`")
     return named

@@ -7,7 +7,7 @@ import typer
 
 from hogtrack.cli.guide_options import GenderOption, StrictnessOption, TourOption
 from hogtrack.cli.startup import quick_imports
-from hogtrack.cli.terminal import INPUT_FAILED, INTERRUPTED, counted, reporting_errors, say
+from hogtrack.cli.terminal import INPUT_FAILED, counted, reporting_errors, resumable, say, warn
 
 if TYPE_CHECKING:
     from hogtrack.report.clips import ClipReport
@@ -34,15 +34,12 @@ def report(
 
     with reporting_errors():
         references, problems = read_library()
-        _print_warnings(problems)
+        warn(problems)
         references = [reference for reference in references if reference.source == "tour" or not tour]
         guidance = Guidance(references, Settings(strictness=strictness, gender=gender))
-        try:
+        with resumable():
             written = write_report(out, guidance, jobs, _print_clip)
-        except KeyboardInterrupt:
-            say("hogtrack: interrupted; the same command carries on from here", error=True)
-            raise typer.Exit(INTERRUPTED) from None
-    _print_warnings(written.warnings)
+    warn(written.warnings)
     swings = sum(len(clip.entries) for clip in written.clips)
     updated, failed = sum(c.changed for c in written.clips), sum(c.failed for c in written.clips)
     clips = counted(len(written.clips), "clip")
@@ -57,9 +54,4 @@ def _print_clip(clip: "ClipReport") -> None:
         say(f"hogtrack: {clip.reason}", error=True)
     elif clip.changed:
         say(f"{clip.name}: {counted(len(clip.entries), 'page')}")
-    _print_warnings(clip.warnings)
-
-
-def _print_warnings(warnings: list[str]) -> None:
-    for warning in warnings:
-        say(f"warning: {warning}", error=True)
+    warn(clip.warnings)

@@ -2,7 +2,7 @@
 
 import sys
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 import typer
@@ -24,6 +24,11 @@ def say(text: str = "", *, error: bool = False) -> None:
     print(printable(text).encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
 
 
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        say(f"warning: {warning}", error=True)
+
+
 def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
@@ -36,3 +41,13 @@ def reporting_errors(status: int = INPUT_FAILED) -> Iterator[None]:
     except HogtrackError as error:
         say(f"hogtrack: {error}", error=True)
         raise typer.Exit(status) from None
+
+
+@contextmanager
+def resumable() -> Iterator[None]:
+    """On Ctrl-C, say that the work done so far is kept."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        say("hogtrack: interrupted; the same command carries on from here", error=True)
+        raise typer.Exit(INTERRUPTED) from None

@@ -8,7 +8,7 @@ import typer
 
 from hogtrack.batch.settings import parse_height, parse_pixel, parse_rotation, parse_slowmo, parse_time
 from hogtrack.cli.startup import quick_imports
-from hogtrack.cli.terminal import INPUT_FAILED, INTERRUPTED, WRONG_USAGE, reporting_errors, say
+from hogtrack.cli.terminal import INPUT_FAILED, WRONG_USAGE, reporting_errors, resumable, say, warn
 
 
 def _parsed_option(parse: Callable[[str], object], metavar: str, help: str) -> Any:
@@ -130,20 +130,15 @@ def track(
     if clips:
         with reporting_errors(WRONG_USAGE):
             found, warnings = apply_clip_list(clips, found)
-        for warning in warnings:
-            say(f"warning: {warning}", error=True)
+        warn(warnings)
 
     with reporting_errors():
         request = Request(models=fingerprint(models), stills=not data_only, overlay=video, redo=redo)
-        try:
-            with BatchLog(found, failures) as log:
-                for outcome in run_batch(
-                    found, out, request, processes=jobs, scheduler=scheduler, progress=log.show_share
-                ):
-                    log.add(outcome)
-        except KeyboardInterrupt:
-            say("hogtrack: interrupted; the same command carries on from here", error=True)
-            raise typer.Exit(INTERRUPTED) from None
+        with resumable(), BatchLog(found, failures) as log:
+            for outcome in run_batch(
+                found, out, request, processes=jobs, scheduler=scheduler, progress=log.show_share
+            ):
+                log.add(outcome)
         log.print_closing()
         if log.done:
             say(f"Summary: {write_summary(out)}")

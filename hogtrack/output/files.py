@@ -9,10 +9,10 @@ from hogtrack.atomic import write_atomically
 from hogtrack.output.overlay import write_overlay
 from hogtrack.output.stills import draw_stills
 from hogtrack.output.tables import tracks_csv
-from hogtrack.result import Result
+from hogtrack.result import RESULT, Result
 from hogtrack.video import VideoFile
 
-RESULT, TRACKS, OVERLAY = "result.json", "tracks.csv", "overlay.mp4"
+TRACKS, OVERLAY = "tracks.csv", "overlay.mp4"
 
 
 def still_name(kind: Literal["paths", "sequence"], swing_number: int) -> str:

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hogtrack.errors import HogtrackError, naming
-from hogtrack.output.files import RESULT
 from hogtrack.report.clips import ClipReport, Guidance, report_clip
 from hogtrack.report.history import histories
 from hogtrack.report.owned import OwnedFolder, is_report_folder
 from hogtrack.report.pages import assets, render
+from hogtrack.result import RESULT
 
 INDEX = "index.html"
 _MOST_THREADS = 8  # each may hold a 4K decoder
