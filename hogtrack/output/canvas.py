@@ -14,6 +14,7 @@ Colour = tuple[int, int, int]  # blue, green, red
 INK: Colour = (28, 24, 20)
 WHITE: Colour = (255, 255, 255)
 
+_BAND = 64  # rows converted at once; a whole frame in YUV costs more in page faults than converting it
 _SUBPIXEL_BITS = 4
 _FONT = cv2.FONT_HERSHEY_SIMPLEX
 
@@ -26,8 +27,11 @@ class Canvas:
 
     def __init__(self, picture: Picture, bgr_matrix: Floats, region: Region, size: tuple[int, int]) -> None:
         shape = size[1], size[0]
-        yuv = cv2.merge([picture.luma(region, shape), *picture.chroma(region, shape)])
-        self.image: Bytes = np.asarray(cv2.transform(yuv, bgr_matrix, yuv), np.uint8)
+        planes = picture.luma(region, shape), *picture.chroma(region, shape)
+        self.image: Bytes = np.empty((*shape, 3), np.uint8)
+        for top in range(0, size[1], _BAND):
+            rows = slice(top, top + _BAND)
+            cv2.transform(cv2.merge([plane[rows] for plane in planes]), bgr_matrix, self.image[rows])
         self.unit = max(size) / 1000
         self._corner = np.array([region.x, region.y])
         self._scale = np.array([size[0] / region.width, size[1] / region.height])
