@@ -54,7 +54,7 @@ _DECODE = """
 import av, sys, time
 started = time.process_time()
 with av.open(sys.argv[1]) as container:
-    container.streams.video[0].thread_count = 1
+    container.streams.video[0].codec_context.thread_count = 1
     for frame in container.decode(video=0):
         pass
 print("seconds", time.process_time() - started) if sys.argv[2:] else None
@@ -71,7 +71,7 @@ import av, sys, time
 from hogtrack import Tracker
 tracker, spent, swings = Tracker(), 0.0, 0
 with av.open(sys.argv[1]) as container:
-    container.streams.video[0].thread_count = 1
+    container.streams.video[0].codec_context.thread_count = 1
     for frame in container.decode(video=0):
         array = frame.to_ndarray(format=sys.argv[2], threads=1)
         started = time.process_time()
@@ -171,11 +171,12 @@ def _encode(source: Path, wanted: Input, path: Path) -> None:
     with av.open(path, "w", "mp4") as container:
         options = {"preset": "superfast", "g": str(RATE), "x265-params": "log-level=none"}
         stream = container.add_stream("libx265" if wanted.hdr else "libx264", RATE, options)
-        stream.width, stream.height = wanted.size
-        stream.pix_fmt = "yuv420p10le" if wanted.hdr else "yuv420p"
-        stream.bit_rate = max(5 * stream.width * stream.height, 400_000)
+        codec = stream.codec_context
+        codec.width, codec.height = wanted.size
+        codec.pix_fmt = "yuv420p10le" if wanted.hdr else "yuv420p"
+        codec.bit_rate = max(5 * codec.width * codec.height, 400_000)
         if wanted.hdr:
-            stream.color_trc = ColorTrc.ARIB_STD_B67
+            codec.color_trc = ColorTrc.ARIB_STD_B67
         for image in _images(source, wanted):
             container.mux(stream.encode(av.VideoFrame.from_ndarray(image, "bgr24")))
         container.mux(stream.encode(None))

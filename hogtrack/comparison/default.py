@@ -4,7 +4,6 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from hogtrack.arrays import Floats
 from hogtrack.comparison.alignment import Aligned
@@ -70,9 +69,9 @@ class DefaultComparison:
         )
 
 
-def _least_gap(error: ArrayLike, spread: ArrayLike, settings: Settings) -> Floats:
+def _least_gap(error: Floats | float, spread: Floats | float, settings: Settings) -> Floats:
     errors, spreads = MARGINS[settings.strictness]
-    return np.maximum(np.multiply(errors, error), np.multiply(spreads, spread))
+    return np.maximum(errors * np.asarray(error), spreads * np.asarray(spread))
 
 
 def _similarity(scores: np.ma.MaskedArray) -> float:

@@ -52,10 +52,10 @@ def video_stream(container: InputContainer, path: Path) -> VideoStream:
     readable = [stream for stream in streams if stream.codec_context is not None]
     if not readable:
         raise HogtrackError(f"{path}: no decoder for this video's codec")
-    stream = max(readable, key=lambda s: s.width * s.height)
-    check_size(stream.width, stream.height, path)
+    stream = max(readable, key=lambda s: s.codec_context.width * s.codec_context.height)
+    check_size(stream.codec_context.width, stream.codec_context.height, path)
     check_length(stated_duration(container) or 0, path)
-    stream.thread_count = 1  # batches use the cores, one file each
+    stream.codec_context.thread_count = 1  # batches use the cores, one file each
     return stream
 
 

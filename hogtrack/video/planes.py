@@ -1,5 +1,7 @@
 """The 8-bit YUV planes of a decoded frame, in place where the frame already has them."""
 
+from typing import Any
+
 import cv2
 import numpy as np
 from av import VideoFrame
@@ -43,5 +45,5 @@ class PlaneReader:
 
 
 def _view(plane: VideoPlane, dtype: type = np.uint8) -> np.ndarray:
-    rows = np.frombuffer(plane, dtype).reshape(plane.height, -1)  # type: ignore[call-overload]
-    return rows[:, : plane.width]
+    buffer: Any = plane  # only some releases' stubs say that it is one
+    return np.frombuffer(buffer, dtype).reshape(plane.height, -1)[:, : plane.width]

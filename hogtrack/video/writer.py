@@ -32,15 +32,16 @@ def write_video(
         av.open(f"file:{partial.absolute()}", "w", "mp4", {"movflags": "+faststart"}) as container,
     ):
         stream = container.add_stream("libx264", Fraction(rate).limit_denominator(1001), dict(_QUALITY))
-        stream.width, stream.height = size
+        codec = stream.codec_context
+        codec.width, codec.height = size
         if steppable:
             # B-frames shuffle the stored durations of uneven frames, and Chromium then seeks past some.
-            stream.gop_size, stream.max_b_frames = 15, 0
-        stream.pix_fmt = "yuv420p"
-        stream.time_base = stream.codec_context.time_base = _TICK
-        stream.thread_count = 1  # the same bytes on any machine, and bounded memory
-        stream.colorspace, stream.color_range = Colorspace.ITU709, ColorRange.MPEG
-        stream.color_primaries, stream.color_trc = ColorPrimaries.BT709, ColorTrc.BT709
+            codec.gop_size, codec.max_b_frames = 15, 0
+        codec.pix_fmt = "yuv420p"
+        stream.time_base = codec.time_base = _TICK
+        codec.thread_count = 1  # the same bytes on any machine, and bounded memory
+        codec.colorspace, codec.color_range = Colorspace.ITU709, ColorRange.MPEG
+        codec.color_primaries, codec.color_trc = ColorPrimaries.BT709, ColorTrc.BT709
         reformatter = VideoReformatter()
         stamp = -1
         for image, time in images:
