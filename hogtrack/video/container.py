@@ -3,6 +3,7 @@
 import stat
 from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 import av
 from av.container import InputContainer
@@ -22,6 +23,8 @@ _SAFE_OPTIONS = {
     # Decoders then refuse a huge frame before they allocate it, whatever the header claims.
     "max_pixels": str(MAX_SIDE * MAX_SIDE),
 }
+# PyAV 18 refuses a file whose tags are not UTF-8 without this option, which later ones lack.
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if av.__version__.startswith("18.") else {}
 
 
 def open_container(path: Path) -> InputContainer:
@@ -32,7 +35,7 @@ def open_container(path: Path) -> InputContainer:
             raise HogtrackError(f"{path}: not a regular file")
         if status.st_size == 0:
             raise HogtrackError(f"{path}: the file is empty")
-        return av.open(f"file:{path.absolute()}", "r", options=_SAFE_OPTIONS, metadata_errors="replace")
+        return av.open(f"file:{path.absolute()}", "r", options=_SAFE_OPTIONS, **_ANY_TAGS)
     except (FileNotFoundError, NotADirectoryError, PermissionError) as error:
         raise HogtrackError(f"{path}: {error.strerror}") from error
     except (av.FFmpegError, OSError) as error:
@@ -49,10 +52,10 @@ def video_stream(container: InputContainer, path: Path) -> VideoStream:
     readable = [stream for stream in streams if stream.codec_context is not None]
     if not readable:
         raise HogtrackError(f"{path}: no decoder for this video's codec")
-    stream = max(readable, key=lambda s: s.width * s.height)
-    check_size(stream.width, stream.height, path)
+    stream = max(readable, key=lambda s: s.codec_context.width * s.codec_context.height)
+    check_size(stream.codec_context.width, stream.codec_context.height, path)
     check_length(stated_duration(container) or 0, path)
-    stream.thread_count = 1  # batches use the cores, one file each
+    stream.codec_context.thread_count = 1  # batches use the cores, one file each
     return stream
 
 
