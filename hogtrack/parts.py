@@ -63,7 +63,10 @@ class Recogniser:
     def __init__(self, target: Literal["hands", "club"]) -> None:
         if target not in ("hands", "club"):
             raise ValueError(f"the target is 'hands' or 'club', not {target!r}")
-        layout, in_place = (paper.HANDS, paper.CLUB)[target == "club"], load_models()["paper"][target == "club"]
+        layout, in_place = (
+            (paper.HANDS, paper.CLUB)[target == "club"],
+            load_models()["paper"][target == "club"],
+        )
         self.patch = (layout.blocks + 1) * CELL
         # The shipped trees read planes in place. Here each reads the same value from a descriptor.
         index = {place: i for i, place in enumerate(map(tuple, layout.places.tolist()))}

@@ -23,7 +23,9 @@ def best_patch(model, image, window, previous, origin):
         rows = [descriptor(patch, patch, (0, 0), model.cell) for patch in patches]
     else:
         offsets = np.subtract(centres, origin)
-        rows = [descriptor(patch, previous, at, model.cell) for patch, at in zip(patches, offsets, strict=True)]
+        rows = [
+            descriptor(patch, previous, at, model.cell) for patch, at in zip(patches, offsets, strict=True)
+        ]
     scores = model.log_odds(np.array(rows))
     return scores.max(), centres[scores.argmax()], patches[scores.argmax()]
 
@@ -32,7 +34,9 @@ def track_hands(frames):
     model = Recogniser("hands")
     x, y, height = detect_golfers(frames[0])[0].stance  # ACF finds the body
     scale = model.golfer_height / height
-    window = np.add([x, y, x, y], np.multiply([0.025, -0.1, 0.39, 0.3], height)) * scale  # which seeds a window
+    window = (
+        np.add([x, y, x, y], np.multiply([0.025, -0.1, 0.39, 0.3], height)) * scale
+    )  # which seeds a window
     trail, previous = [], None
     for number, frame in enumerate(frames):
         grey = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)

@@ -21,6 +21,13 @@ def _parsed_option(parse: Callable[[str], object], metavar: str, help: str) -> A
     return typer.Option(parser=parser, metavar=metavar, help=help)
 
 
+GolferOption = Annotated[Any, _parsed_option(parse_pixel, "X,Y", "Follow the golfer nearest this pixel.")]
+RotateOption = Annotated[
+    int | None, _parsed_option(parse_rotation, "90|180|270", "Turn the picture clockwise.")
+]
+ModelsOption = Annotated[Path | None, typer.Option(metavar="DIR", help="A folder of your own models.")]
+
+
 def track(
     inputs: Annotated[
         list[Path], typer.Argument(metavar="INPUT", readable=False, help="Videos, or folders to search.")
@@ -37,18 +44,14 @@ def track(
     handedness: Annotated[
         Literal["right", "left"] | None, typer.Option(help="Likewise, the golfer's hand.")
     ] = None,
-    golfer: Annotated[
-        Any, _parsed_option(parse_pixel, "X,Y", "Follow the golfer nearest this pixel.")
-    ] = None,
+    golfer: GolferOption = None,
     height: Annotated[
         float | None, _parsed_option(parse_height, "HEIGHT", "The golfer's height: 1.80, 180cm or 5ft11.")
     ] = None,
     slowmo: Annotated[
         float | None, _parsed_option(parse_slowmo, "FACTOR", "How many times slower than life it plays.")
     ] = None,
-    rotate: Annotated[
-        int | None, _parsed_option(parse_rotation, "90|180|270", "Turn the picture clockwise.")
-    ] = None,
+    rotate: RotateOption = None,
     start: Annotated[float | None, _parsed_option(parse_time, "TIME", "Begin here: 90.5 or 1:30.")] = None,
     end: Annotated[float | None, _parsed_option(parse_time, "TIME", "Stop here.")] = None,
     fix: Annotated[
@@ -61,7 +64,7 @@ def track(
     method: Annotated[
         Literal["default", "paper"], typer.Option(help="paper is the tracker as published.")
     ] = "default",
-    models: Annotated[Path | None, typer.Option(metavar="DIR", help="A folder of your own models.")] = None,
+    models: ModelsOption = None,
     keypoints: Annotated[
         Path | None,
         typer.Option(

@@ -72,7 +72,10 @@ def glyphs(seen: Sighting, of_change: bool) -> Bytes:
             continue
         left, top = (point[:2].astype(int) - _PATCH // 2).clip(0, (COLUMNS - _PATCH, ROWS - _PATCH))
         cells = Region(left, top, _PATCH, _PATCH)
-        patch, stars = View(seen.evidence.images[int(of_change)], 1, cells, size), View(planes[0], 0, cells, size)
+        patch, stars = (
+            View(seen.evidence.images[int(of_change)], 1, cells, size),
+            View(planes[0], 0, cells, size),
+        )
         shown = values[:, top : top + _PATCH, left : left + _PATCH]
         for flat in np.argsort(abs(shown), axis=None):  # the strongest are drawn last
             bin, y, x = np.unravel_index(flat, shown.shape)

@@ -27,10 +27,18 @@ def draw_sheet(seen: Sighting, models: Models, bgr_matrix: Floats) -> bytes:
             ),
         ],
         [
-            (panels.seeded_windows(seen), "3 Seeded windows", "From the body: hands in blue, head in orange."),
+            (
+                panels.seeded_windows(seen),
+                "3 Seeded windows",
+                "From the body: hands in blue, head in orange.",
+            ),
             (panels.glyphs(seen, of_change=False), "4 HOG", "Each cell's edges, about the chosen points."),
             (panels.glyphs(seen, of_change=True), "5 Its change", "Green edges came, and pink ones went."),
-            (panels.prediction(seen), "6 Prediction", "Four past points, their parabola, the window searched."),
+            (
+                panels.prediction(seen),
+                "6 Prediction",
+                "Four past points, their parabola, the window searched.",
+            ),
         ],
         [
             (

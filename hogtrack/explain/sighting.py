@@ -35,7 +35,7 @@ class Sighting:
 def sight(video: VideoFile, frame: int, options: Options) -> Sighting:
     """Raises HogtrackError if the video has no such frame, or nobody is followed in it."""
     tracker, pictures, count = Tracker(options, live=False), video.pictures(), 0
-    for count, (picture, time) in enumerate(pictures, 1):  # noqa: B007
+    for count, (picture, time) in enumerate(pictures, 1):
         tracker.push(picture, time)
         if count > frame:
             break

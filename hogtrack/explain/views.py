@@ -23,10 +23,16 @@ class View:
     """Part of a grey image of the stage, at the size of a panel. It is drawn on in cells."""
 
     def __init__(
-        self, image: Bytes, gain: float = 0.6, cells: Region = WHOLE_STAGE, size: tuple[int, int] = (WIDE, HIGH)
+        self,
+        image: Bytes,
+        gain: float = 0.6,
+        cells: Region = WHOLE_STAGE,
+        size: tuple[int, int] = (WIDE, HIGH),
     ) -> None:
         grey = np.array([[gain, 0, 0, 0]] * 3)
-        self._canvas = Canvas(Picture(image, _NO_COLOUR, _NO_COLOUR), grey, Region(*np.multiply(cells, CELL)), size)
+        self._canvas = Canvas(
+            Picture(image, _NO_COLOUR, _NO_COLOUR), grey, Region(*np.multiply(cells, CELL)), size
+        )
         self._canvas.unit, self.image = 1, self._canvas.image
 
     def lines(self, lines: Floats | list, colour: Colour, width: float = 1, opacity: float = 1) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from hogtrack.arrays import Bytes, Floats
-from hogtrack.picture import Picture, Region, as_picture
+from hogtrack.picture import AnyPicture, Region, as_picture
 
 Colour = tuple[int, int, int]  # blue, green, red
 
@@ -25,7 +25,9 @@ class Canvas:
     Points are given in the picture's pixels, and widths in `unit`s, so drawings look alike at any size.
     """
 
-    def __init__(self, picture: Picture, bgr_matrix: Floats, region: Region, size: tuple[int, int]) -> None:
+    def __init__(
+        self, picture: AnyPicture, bgr_matrix: Floats, region: Region, size: tuple[int, int]
+    ) -> None:
         shape = size[1], size[0]
         planes = picture.luma(region, shape), *picture.chroma(region, shape)
         self.image: Bytes = np.empty((*shape, 3), np.uint8)
