@@ -1,6 +1,6 @@
 PYTHON ?= python3
 CORPUS ?= ../shared/corpus
-MODELS ?= hogtrack/models
+MODELS ?= hogtrack-out/models
 BIN = .venv/bin
 KERNELS = $(filter-out cext/_kernels.c,$(wildcard cext/*))
 
@@ -19,7 +19,7 @@ test-slow: .venv/built .venv/tools
 	$(BIN)/pytest -m slow
 
 train: .venv/built .venv/tools
-	$(BIN)/python -m training $(CORPUS) --out $(MODELS)
+	$(BIN)/python -m training "$(CORPUS)" --out "$(MODELS)" $(TRAIN_FLAGS)
 
 curves: .venv/built .venv/tools
 	$(BIN)/python -m training.patch_experiment $(CORPUS) hogtrack-out/curves.png

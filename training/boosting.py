@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from joblib import Parallel, delayed
 from numba import njit
-from rich.progress import track
 
 from hogtrack.arrays import Bytes, Flags, Floats, Ints
 from hogtrack.trees import CASCADE_STEP, DEPTH, LEAVES, NODES, PER_LOGIT, REJECTED, Classifier
+from training.progress import with_progress
 
 _UNIT = 2 * PER_LOGIT  # AdaBoost's score is half the log odds
 
@@ -20,6 +20,10 @@ class Samples(NamedTuple):
     features: Bytes
     positive: Flags
     weights: Floats
+
+    @classmethod
+    def empty(cls, features: int) -> "Samples":
+        return cls(np.empty((0, features), np.uint8), np.empty(0, bool), np.empty(0))
 
 
 class Recipe(NamedTuple):
@@ -55,7 +59,7 @@ def boost(
     floors = np.full(recipe.trees // CASCADE_STEP, REJECTED, np.int16)
     margins = np.arange(-(2**15), 2**15) / _UNIT
     losses = np.exp(np.minimum(-margins, np.log(recipe.most_weight)))
-    for tree in track(range(recipe.trees), f"Boosting {name}", transient=True, disable=not name):
+    for tree in with_progress(range(recipe.trees), name and f"Boosting {name}"):
         if recipe.samples_per_tree:
             drawn, shares = _draw(weights, recipe.samples_per_tree, rng.random())
         else:
@@ -85,7 +89,7 @@ def boost_each(
     seeds = rng.spawn(len(problems))
     jobs = (delayed(boost)(*problem, recipe, seed) for problem, seed in zip(problems, seeds, strict=True))
     done = Parallel(n_jobs=-1, prefer="threads", return_as="generator")(jobs)
-    return list(track(done, f"Boosting {name}", len(problems), transient=True))
+    return list(with_progress(done, f"Boosting {name}", len(problems)))
 
 
 def table_places(features: int) -> Ints:

@@ -17,7 +17,8 @@ from hogtrack.tracking.candidates import check_arms, find_hands, find_heads, sco
 from hogtrack.tracking.evidence import Evidence
 from hogtrack.trees import Classifier
 from training.boosting import Recipe, Samples, boost_each, transposed
-from training.corpus import CLUB, HANDS, read_corpus
+from training.clip import CLUB, HANDS
+from training.corpus import read_corpus
 from training.finders import finder_places, sample_points
 from training.takes import Plan, Take, over_takes
 

@@ -12,11 +12,12 @@ from hogtrack.result import JOINTS
 from hogtrack.tracking import arms, candidates, pairs
 from hogtrack.tracking import evidence as planes
 from hogtrack.tracking.evidence import Evidence
-from hogtrack.trees import Classifier, Window
-from training.boosting import Recipe, Samples, boost_each, table_places, transposed
-from training.corpus import CLUB, FIRST_JOINT, HANDS, Clip
-from training.sampling import Collector, scatter_places
-from training.takes import Plan, Take, over_takes
+from hogtrack.trees import Classifier
+from training.boosting import Recipe, Samples, table_places, transposed
+from training.clip import CLUB, FIRST_JOINT, HANDS
+from training.job import Job
+from training.sampling import Collector, scatter_places, within
+from training.takes import Plan, Take
 
 _RIGHT, _WRONG = 0.03 * GOLFER_HEIGHT, 0.055 * GOLFER_HEIGHT  # between the two, a candidate teaches nothing
 _HEAD = FIRST_JOINT + JOINTS.index("head")
@@ -37,49 +38,45 @@ def finder_places(rng: np.random.Generator) -> list[Ints]:
     ]
 
 
-def train_finders(clips: list[Clip], rng: np.random.Generator) -> dict[str, list[Classifier]]:
+def train_finders(job: Job) -> dict[str, list[Classifier]]:
     """The models of hands and of heads, with rounds of hard negatives from the same takes."""
-    places = finder_places(rng)
+    places = finder_places(job.rng)
     models: list[Classifier] = []
     parts: list[list[Samples]] = []
     for trees in _ROUNDS:
-        parts += over_takes(
-            partial(sample_points, places, models), clips, _PLAN, rng, "Hands and head samples"
-        )
+        parts += job.over_takes(partial(sample_points, places, models), _PLAN, "Hands and head samples")
         problems = [(transposed([part[i] for part in parts]), places[i]) for i in range(2)]
-        models = boost_each(problems, Recipe(trees, shrinkage=0.3, slack=0.5), rng, "hands and head")
+        models = job.boost_each(("hands", "head"), problems, Recipe(trees, shrinkage=0.3, slack=0.5))
     return {"hands": models[:1], "head": models[1:]}
 
 
-def train_judges(clips: list[Clip], finders: Models, rng: np.random.Generator) -> dict[str, list[Classifier]]:
+def train_judges(job: Job) -> dict[str, list[Classifier]]:
     """The models that say whether arms lead to given hands, and whether a club runs on to a given head."""
+    finders = Models(job.folder)
     models: list[Classifier] = []
     parts: list[list[Samples]] = []
     for trees in (192, 512):
         work = partial(_sample_rays, finders["hands"][0], finders["head"][0], models)
-        parts += over_takes(
-            work, clips, Plan({"clips": 8, "golfdb": 1, "stills": 4}), rng, "Arms and club samples"
-        )
+        parts += job.over_takes(work, Plan({"clips": 8, "golfdb": 1, "stills": 4}), "Arms and club samples")
         problems = [
             (transposed([part[i] for part in parts]), table_places(features))
             for i, features in enumerate((arms.FEATURES, pairs.FEATURES))
         ]
-        models = boost_each(
-            problems, Recipe(trees, shrinkage=0.3, features_per_tree=150), rng, "arms and club"
-        )
+        recipe = Recipe(trees, shrinkage=0.3, features_per_tree=150)
+        models = job.boost_each(("arms", "club"), problems, recipe)
     return {"arms": models[:1], "club": models[1:]}
 
 
 def _labelled(take: Take) -> Iterator[tuple[Evidence, Floats, float, Flags]]:
     """For a spread of the take's shots: the evidence, the points in cells, a weight, and `outside`."""
     evidence, clip = Evidence(), take.clip
-    share = _MOST_FRAMES / max((~np.isnan(take.stances[:, 0])).sum(), 1)
+    share, usable = take.share(_MOST_FRAMES), take.usable
     top, follow_through = clip.events[3], np.nanmax(clip.events[:7], initial=0)
     for index, shot in take.shots():
         frame = take.frames[index]
         # The downswing is over in a few frames, and the dense labels lack the hardest of them.
         worth = (2 if top < frame <= follow_through else 1) * (2 if clip.checked[frame] else 1)
-        wanted = take.rng.random() < share * worth
+        wanted = usable[index] and take.rng.random() < share * worth
         if wanted or shot.is_reference:
             evidence.update(shot)
         if wanted:
@@ -99,10 +96,6 @@ def _apart(found: Floats, truth: Floats) -> Floats:
     return np.nan_to_num(np.hypot(*(found[:, :2] - truth).T), nan=np.inf)
 
 
-def _within(window: Window, cells: Floats) -> Floats:
-    return cells[((cells >= window[:2]) & (cells < window[2:])).all(axis=1)]
-
-
 def sample_points(places: list[Ints], models: list[Classifier], take: Take) -> list[Samples]:
     rng, collectors = take.rng, [Collector(each) for each in places]
     parts = (
@@ -119,11 +112,11 @@ def sample_points(places: list[Ints], models: list[Classifier], take: Take) -> l
                 part == HANDS and not _is_sound(take, points, found)
             ):
                 continue
-            positives = _within(window, truth + rng.uniform(-0.4, 0.4, (1, 2)))
+            positives = within(window, truth + rng.uniform(-0.4, 0.4, (1, 2)))
             collectors[i].add_cells(evidence.planes, positives, True, weight)
             # Near misses; and a golfer's head, which is much like a pair of hands.
             near = np.vstack([truth + rng.normal(0, 4, 2), points[_HEAD] + rng.normal((0, -1), 1.5)])
-            negatives = _within(window, near[: 2 if part == HANDS else 1])
+            negatives = within(window, near[: 2 if part == HANDS else 1])
             negatives = np.concatenate([found[_apart(found, truth) > _WRONG][:3], negatives])
             collectors[i].add_cells(
                 evidence.planes, negatives[_apart(negatives, truth) > _WRONG], False, weight

@@ -9,29 +9,29 @@ from hogtrack.features.channels import CHANNELS, LEVELS_PER_OCTAVE
 from hogtrack.golfers import detector
 from hogtrack.picture import Picture
 from hogtrack.trees import Classifier, peaks
-from training.boosting import Recipe, Samples, boost, transposed
-from training.corpus import Clip
-from training.sampling import Collector, scatter_places
-from training.takes import Plan, Take, over_takes
+from training.boosting import Recipe, Samples, transposed
+from training.job import Job
+from training.sampling import Collector, scatter_places, within
+from training.takes import Plan, Take
 
 _PLAN = Plan({"clips": 14, "golfdb": 6, "stills": 2, "backgrounds": 3}, most_backdrop=0.75)
 _ROUNDS = (64, 192, 384, 768)
 
 
-def train_golfer(clips: list[Clip], rng: np.random.Generator) -> list[Classifier]:
+def train_golfer(job: Job) -> dict[str, list[Classifier]]:
     groups = [(range(CHANNELS), 1900, 5.0), (range(CHANNELS, detector.PLANES), 1300, 5.0)]
-    places = scatter_places(groups, (detector.REACH_DOWN, detector.REACH_ACROSS), rng)
+    places = scatter_places(groups, (detector.REACH_DOWN, detector.REACH_ACROSS), job.rng)
     model, parts = None, []
     for trees in _ROUNDS:
-        parts += over_takes(partial(_sample, places, model), clips, _PLAN, rng, "Golfer samples")
-        model = boost(transposed(parts), places, Recipe(trees, shrinkage=0.35, slack=1), rng, "golfer")
+        parts += job.over_takes(partial(_sample, places, model), _PLAN, "Golfer samples")
+        model = job.boost("golfer", transposed(parts), places, Recipe(trees, shrinkage=0.35, slack=1))
     assert model
-    return [model]
+    return {"golfer": [model]}
 
 
 def _some_frames(take: Take) -> set[int]:
     """Always the first, at address, where a golfer must be found for the swing to be seen whole."""
-    placed = np.flatnonzero(~np.isnan(take.stances[:, 0]) | (take.clip.kind == "backgrounds"))
+    placed = np.flatnonzero(take.placed | (take.clip.kind == "backgrounds"))
     return {*placed[:1], *take.rng.permutation(placed)[:3]}
 
 
@@ -44,8 +44,7 @@ def _sample(places: Ints, model: Classifier | None, take: Take) -> Samples:
             octaves = abs(np.log2(level.cell_height * detector.GOLFER_CELLS / stance[2]))
             if octaves < 0.7 / LEVELS_PER_OCTAVE:
                 cells = np.concatenate([cell, cell + rng.uniform(-0.6, 0.6, 2)])
-                inside = ((cells >= window[:2]) & (cells < window[2:])).all(axis=1)
-                collector.add_cells(level.planes, cells[inside], True, 1)
+                collector.add_cells(level.planes, within(window, cells), True, 1)
             if model:
                 cells = peaks(model.scan(level.planes, window), window, most=2, least=-4, radius=1)
             else:

@@ -9,7 +9,7 @@ import numpy as np
 from hogtrack.arrays import Bytes, Floats
 from hogtrack.picture import Picture, Region
 from hogtrack.result import JOINTS
-from training.corpus import read_still
+from training.clip import read_still
 
 _NOISE_SIDE = 1400
 

@@ -4,36 +4,49 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from hogtrack.arrays import Floats
+from hogtrack.arrays import Floats, Ints
 from hogtrack.pose.filling import fill_gaps, known_joints
 from hogtrack.pose.inversion import find_inversions, invert
 from hogtrack.pose.outliers import FEATURES, outlier_table
 from hogtrack.pose.refinement import distinct_frames, unbroken_paths
 from hogtrack.trees import Classifier
-from training.boosting import Recipe, Samples, boost, table_places, transposed
-from training.corpus import FIRST_JOINT, Clip
+from training.boosting import Recipe, Samples, table_places, transposed
+from training.clip import FIRST_JOINT, Clip
 from training.faults import with_spikes
+from training.job import Job
 
 _RECIPE = Recipe(trees=256, shrinkage=0.2, samples_per_tree=20_000, features_per_tree=30, most_weight=200)
 _TAKES = 24  # of each clip
 _SHORTEST, _LONGEST = 20, 150  # frames of a take
+_LEAST_POSED = 0.4  # of the frames from the first pose to the last
 _KEPT_NEGATIVES = 0.2
 _LEAST_HARM = 0.01  # golfer heights: the cost of removing even a joint that filling would put back
 
 
-def train_outliers(clips: list[Clip], rng: np.random.Generator) -> list[Classifier]:
-    parts = [_samples(poses, clip.weight, rng) for clip in clips for poses in _takes(clip, rng)]
-    return [boost(transposed(parts), table_places(FEATURES), _RECIPE, rng, "outliers")]
+def train_outliers(job: Job) -> dict[str, list[Classifier]]:
+    parts = [
+        _samples(poses, clip.weight, job.rng)
+        for clip in filter(has_pose_track, job.clips)
+        for poses in _takes(clip, job.fewer(_TAKES), job.rng)
+    ]
+    return {"outliers": [job.boost("outliers", transposed(parts), table_places(FEATURES), _RECIPE)]}
 
 
-def _takes(clip: Clip, rng: np.random.Generator) -> Iterator[Floats]:
+def has_pose_track(clip: Clip) -> bool:
+    """Whether its joints are labelled on enough frames, close enough together, to show how they move."""
+    posed = _posed(clip)
+    return len(posed) >= _SHORTEST and len(posed) >= _LEAST_POSED * (np.ptp(posed) + 1)
+
+
+def _posed(clip: Clip) -> Ints:
+    return np.flatnonzero(known_joints(clip.points[:, FIRST_JOINT:]).any(axis=1))
+
+
+def _takes(clip: Clip, count: int, rng: np.random.Generator) -> Iterator[Floats]:
     """The clip's poses as other cameras and estimators might give them."""
-    poses = clip.points[:, FIRST_JOINT:]
-    posed = np.flatnonzero(known_joints(poses).any(axis=1))
-    if len(posed) < _SHORTEST:
-        return
-    poses = poses[posed[0] : posed[-1] + 1] / np.nanmedian(clip.stances[:, 2])
-    for _ in range(_TAKES):
+    posed = _posed(clip)
+    poses = clip.points[posed[0] : posed[-1] + 1, FIRST_JOINT:] / clip.height
+    for _ in range(count):
         # Down to about 15 frames a second of real time, whatever the clip's own speed.
         stride = round(max(len(poses) / 30, 1) ** rng.random())
         take = poses[rng.integers(stride) :: stride]

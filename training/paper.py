@@ -8,10 +8,11 @@ from hogtrack.arrays import Bytes, Floats, Ints
 from hogtrack.golfers.stage import COLUMNS, GOLFER_HEIGHT
 from hogtrack.tracking import paper
 from hogtrack.trees import Classifier
-from training.boosting import Recipe, Samples, boost_each, table_places, transposed
-from training.corpus import CLUB, HANDS, Clip
+from training.boosting import Recipe, Samples, table_places, transposed
+from training.clip import CLUB, HANDS
+from training.job import Job
 from training.sampling import Collector, read_cells
-from training.takes import Plan, Take, over_takes
+from training.takes import Plan, Take
 
 NEGATIVES = 11  # to each positive, as in the paper
 TARGETS = {"hands": (HANDS, paper.HANDS), "club": (CLUB, paper.CLUB)}
@@ -19,34 +20,30 @@ _MOST_FRAMES = 40
 _WRONG = 0.05 * GOLFER_HEIGHT
 
 
-def train_paper(clips: list[Clip], rng: np.random.Generator) -> list[Classifier]:
+def train_paper(job: Job) -> dict[str, list[Classifier]]:
     """A first round reads descriptors from a table, to find hard negatives. The second reads in place."""
-    models: list[Classifier] = []
+    targets = [target for _, target in TARGETS.values()]
+    miners: list[Classifier | None] = [None] * len(targets)
     takes = []
-    for trees in (128, 512):
-        takes += over_takes(
-            partial(_patches, models), clips, Plan({"clips": 5}, slow_share=0.15), rng, "Patches"
-        )
-        problems = [
-            (
-                transposed([take[name] for take in takes]),
-                target.places if models else table_places(len(target.places)),
-            )
-            for name, (_, target) in TARGETS.items()
-        ]
-        models = boost_each(problems, Recipe(trees, shrinkage=0.35), rng, "the paper's models")
-    return models
+    for trees, in_place in ((128, False), (512, True)):
+        takes += job.over_takes(partial(_patches, miners), Plan({"clips": 5}, slow_share=0.15), "Patches")
+        places = [target.places if in_place else table_places(len(target.places)) for target in targets]
+        problems = [(transposed([take[i] for take in takes]), places[i]) for i in range(len(targets))]
+        models = job.boost_each(["paper"], problems, Recipe(trees, shrinkage=0.35))
+        miners = [None if job.keeps("paper", i) else model for i, model in enumerate(models)]
+    return {"paper": models}
 
 
-def _patches(models: list[Classifier], take: Take) -> dict[str, Samples]:
-    """The descriptors of one take, shown right-handed. With `models`, the negatives are hard ones."""
-    mirrored = take.mirrored != take.clip.left_handed
+def _patches(miners: list[Classifier | None], take: Take) -> list[Samples]:
+    """The descriptors of one take, shown right-handed. With a miner, the negatives are hard ones."""
+    mirrored = take.left_handed
     samplers = [
-        _Sampler(target, take, models[i] if models else None)
-        for i, (_, target) in enumerate(TARGETS.values())
+        _Sampler(target, take, miner) for (_, target), miner in zip(TARGETS.values(), miners, strict=True)
     ]
-    share = _MOST_FRAMES / max((~np.isnan(take.stances[:, 0])).sum(), 1)
+    share, usable = take.share(_MOST_FRAMES), take.usable
     for index, shot in take.shots():
+        if not usable[index]:
+            continue
         planes = paper.descriptor_planes(shot.luma[:, ::-1] if mirrored else shot.luma)
         for sampler, (part, _) in zip(samplers, TARGETS.values(), strict=True):
             truth = shot.placement.to_cells(take.points[index, part])
@@ -55,7 +52,7 @@ def _patches(models: list[Classifier], take: Take) -> dict[str, Samples]:
                 sampler.see(
                     planes, truth, take.frames[index] <= take.clip.events[0], take.rng.random() < share
                 )
-    return {name: sampler.collector.samples() for name, sampler in zip(TARGETS, samplers, strict=True)}
+    return [sampler.collector.samples() for sampler in samplers]
 
 
 class _Sampler:

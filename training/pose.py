@@ -1,4 +1,4 @@
-"""Trains the pose cascade on the corpus's model-labelled joints."""
+"""Trains the pose cascade on labelled joints."""
 
 import numpy as np
 
@@ -6,9 +6,10 @@ from hogtrack.pose import cascade
 from hogtrack.result import JOINTS
 from hogtrack.shapes import ShapeStage
 from hogtrack.tracking.evidence import Evidence
-from training.corpus import CLUB, FIRST_JOINT, HANDS, Clip
+from training.clip import CLUB, FIRST_JOINT, HANDS
+from training.job import Job
 from training.regression import LIMBS, Examples, StageRecipe, fit_stages
-from training.takes import Plan, Take, over_takes
+from training.takes import Plan, Take
 
 _PLAN = Plan({"clips": 6, "golfdb": 3}, slow_share=0.2, most_backdrop=0.75)
 _GRIP = [(JOINTS.index(f"{side}_wrist"), cascade.HANDS) for side in ("left", "right")]
@@ -17,24 +18,23 @@ _REACHES = (6, 5, 4, 4, 3, 3, 2.5, 2.5, 2, 2, 1.5, 1.5)
 _STAGES_A_DRAW = 3  # fresh takes follow, so that later stages meet errors like those on unseen golfers
 
 
-def train_pose(clips: list[Clip], rng: np.random.Generator) -> list[ShapeStage]:
+def train_pose(job: Job) -> dict[str, list[ShapeStage]]:
     stages: list[ShapeStage] = []
     for first in range(0, len(_REACHES), _STAGES_A_DRAW):
-        takes = [take for take in over_takes(_examples, clips, _PLAN, rng, "Pose samples") if take]
+        takes = list(filter(None, job.over_takes(_examples, _PLAN, "Pose samples", lambda c: c.has_phases)))
+        if not takes:
+            return job.keep("pose")
         examples = Examples(*(np.concatenate(column) for column in zip(*takes, strict=True)))
         del takes
-        recipes = [
-            StageRecipe(200, reach, probes=600, shrinkage=0.1)
-            for reach in _REACHES[first : first + _STAGES_A_DRAW]
-        ]
-        stages += fit_stages(examples, stages, recipes, [*LIMBS, *_GRIP], rng)
-    return stages
+        recipes = [StageRecipe(job.fewer(200), reach) for reach in _REACHES[first : first + _STAGES_A_DRAW]]
+        stages += fit_stages(examples, stages, recipes, [*LIMBS, *_GRIP], job.rng)
+    return {"pose": stages}
 
 
 def _examples(take: Take) -> Examples | None:
     rng, clip, evidence = take.rng, take.clip, Evidence()
     posed = np.isfinite(take.points[:, HANDS:].sum(axis=(1, 2)))
-    mirrored = take.mirrored != clip.left_handed
+    mirrored = take.left_handed
     bodies, points, frames = [], [], []
     for index, shot in take.shots():
         if posed[index] and rng.random() < _MOST_FRAMES / posed.sum():

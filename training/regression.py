@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import njit
-from rich.progress import track
 
 from hogtrack.arrays import Bytes, Floats, Ints
 from hogtrack.result import JOINTS
 from hogtrack.shapes import OUTPUTS, ShapeStage, fit_shapes, shape_table
+from training.progress import with_progress
 
 _CUTS = 12  # thresholds tried for each test
 _CHAINS = (("shoulder", "elbow", "wrist"), ("shoulder", "hip", "knee", "ankle"))
@@ -41,7 +41,7 @@ class StageRecipe(NamedTuple):
     reach: float  # how far from the points the probes lie, in cells
     probes: int = 600
     depth: int = 5
-    shrinkage: float = 0.08
+    shrinkage: float = 0.1
     tests: int = 64  # tried at each node
     samples: int = 12_000  # for each tree
 
@@ -56,7 +56,7 @@ def fit_stages(
     """Further stages, for the errors that the earlier ones leave on these examples."""
     planes, shapes, known, _ = examples
     shapes, stages = fit_shapes(planes, shapes, known, earlier), []
-    for recipe in track(recipes, "Boosting shapes", transient=True):
+    for recipe in with_progress(recipes, "Boosting shapes"):
         stages.append(_fit_stage(examples._replace(shapes=shapes), recipe, limbs, rng))
         shapes = stages[-1].apply(planes, shapes, known)
     return stages

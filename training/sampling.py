@@ -3,6 +3,7 @@
 import numpy as np
 
 from hogtrack.arrays import Bytes, Floats, Ints
+from hogtrack.trees import Window
 from training.boosting import Samples
 
 
@@ -28,12 +29,17 @@ def read_cells(planes: Bytes, cells: Floats | Ints, places: Ints) -> Bytes:
     return planes.take(starts[:, None] + places @ (rows * columns, columns, 1))
 
 
+def within(window: Window, cells: Floats) -> Floats:
+    """Those rows (x, y) of `cells` that lie in the window."""
+    return cells[((cells >= window[:2]) & (cells < window[2:])).all(axis=1)]
+
+
 class Collector:
     """Gathers samples from one take."""
 
     def __init__(self, places: Ints) -> None:
         self._places = places
-        self._parts = [Samples(np.empty((0, len(places)), np.uint8), np.empty(0, bool), np.empty(0))]
+        self._parts = [Samples.empty(len(places))]
 
     def add_cells(self, planes: Bytes, cells: Floats, positive: bool, weight: float) -> None:
         """Add the features about each row (x, y) of `cells`."""

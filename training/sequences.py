@@ -18,11 +18,11 @@ from hogtrack.swings import context, timing
 from hogtrack.swings.spotting import AFTER_TOP, BEFORE_IMPACT, IDLE, PHASES, Spotted
 from hogtrack.swings.timing import ADDRESS, FINISH
 from hogtrack.trees import Classifier
-from training.boosting import Recipe, Samples, boost, boost_each, table_places, transposed
-from training.corpus import Clip
-from training.takes import STANCE_ERROR, Plan, Take, over_takes
+from training.boosting import Recipe, Samples, table_places, transposed
+from training.job import Job
+from training.takes import STANCE_ERROR, Plan, Take
 
-_PLAN = Plan({"clips": 8, "golfdb": 5}, slow_share=0.45, most_backdrop=0.4)
+_PLAN = Plan({"clips": 8, "golfdb": 5}, slow_share=0.45, most_backdrop=0.4, keeps_labels=False)
 _WRONG_HAND = -1  # the label of a swing's moments in a mirror: no phase, and not idle either
 _VERSIONS = 2  # of each tracked take
 _MOST_MOMENTS = 14  # of one phase of one take
@@ -38,20 +38,25 @@ class Watched(NamedTuple):
     events: list[Samples]
 
 
-def train_sequences(clips: list[Clip], folder: Path, rng: np.random.Generator) -> dict[str, list[Classifier]]:
-    """The models learn from what the tracker itself finds, with the finders in `folder`."""
-    takes = list(chain.from_iterable(over_takes(partial(_watch, folder), clips, _PLAN, rng, "Swing samples")))
+def train_sequences(job: Job) -> dict[str, list[Classifier]]:
+    """The models learn from what the tracker itself finds, with the job's finders."""
+    watched = job.over_takes(
+        partial(_watch, job.folder), _PLAN, "Swing samples", lambda clip: clip.has_phases
+    )
+    takes = list(chain.from_iterable(watched))
+    if not takes:
+        return job.keep("phases", "view", "events")
     table, _, weights = transposed([take.phases for take in takes])
     labels = np.concatenate([take.labels for take in takes])
     face_on = np.concatenate([take.face_on for take in takes])
     in_view = np.concatenate([take.in_view for take in takes])
     places, recipe = table_places(context.FEATURES), Recipe(320, shrinkage=0.2, samples_per_tree=8000)
     problems = [(Samples(table, labels == phase, weights), places) for phase in range(PHASES)]
-    phases = boost_each(problems, recipe, rng, "phases")
-    view = boost(Samples(table, face_on, weights * in_view), places, Recipe(128), rng, "view")
+    phases = job.boost_each(["phases"], problems, recipe)
+    view = job.boost("view", Samples(table, face_on, weights * in_view), places, Recipe(128))
     places, recipe = table_places(timing.FEATURES), Recipe(384, shrinkage=0.12, samples_per_tree=4000)
     problems = [(transposed([take.events[event] for take in takes]), places) for event in range(len(EVENTS))]
-    events = boost_each(problems, recipe, rng, "events")
+    events = job.boost_each(["events"], problems, recipe)
     return {"phases": phases, "view": [view], "events": events}
 
 
@@ -72,7 +77,7 @@ def _samples(take: Take, tracks: Tracks, elsewhere: bool) -> Watched:
     labels = np.zeros(count, int) if elsewhere else _phase_labels(past, clip.events)
 
     tables = context.context_tables(tracks)
-    left_handed = take.mirrored != clip.left_handed
+    left_handed = take.left_handed
     right, wrong = tables[left_handed][:, :count].T, tables[not left_handed][:, :count].T
     sizes = np.bincount(labels)[labels]
     kept = rng.random(count) < np.where(labels == IDLE, 3, 1) * _MOST_MOMENTS / sizes
@@ -90,8 +95,8 @@ def _samples(take: Take, tracks: Tracks, elsewhere: bool) -> Watched:
 
 
 def _follow(take: Take, models: Models, elsewhere: bool) -> list[Moment]:
-    rng, placed = take.rng, np.flatnonzero(~np.isnan(take.stances[:, 0]))
-    if len(placed) < 2 or np.isnan(take.clip.events).all():
+    rng, placed = take.rng, np.flatnonzero(take.placed)
+    if len(placed) < 2:
         return []
     dx, dy, growth = rng.normal(0, STANCE_ERROR)
     if elsewhere:
@@ -147,9 +152,7 @@ def _phase_labels(past: Flags, events: Floats) -> Ints:
 
 
 def _event_samples(take: Take, tracks: Tracks, table: Bytes, labels: Ints, past: Flags) -> list[Samples]:
-    samples = [Samples(np.empty((0, timing.FEATURES), np.uint8), np.empty(0, bool), np.empty(0))] * len(
-        EVENTS
-    )
+    samples = [Samples.empty(timing.FEATURES)] * len(EVENTS)
     swinging, count = np.flatnonzero(labels), len(labels)
     if not len(swinging):
         return samples

@@ -7,15 +7,15 @@ from typing import NamedTuple, TypeVar
 import cv2
 import numpy as np
 from joblib import Parallel, delayed
-from rich.progress import track
 
-from hogtrack.arrays import Floats
+from hogtrack.arrays import Flags, Floats, Ints
 from hogtrack.golfers.detector import Stance
 from hogtrack.golfers.stage import Shot, Stage
 from hogtrack.picture import Picture
 from hogtrack.result import EVENTS
-from training.corpus import CLUB, FIRST_JOINT, Clip
+from training.clip import CLUB, FIRST_JOINT, Clip
 from training.looks import Backdrop, Lighting
+from training.progress import with_progress
 
 T = TypeVar("T")
 STANCE_ERROR = (0.03, 0.04, 0.11)  # the detector's on unseen golfers: x, y and log height
@@ -30,6 +30,7 @@ class Plan(NamedTuple):
     slow_share: float = 0.3  # users mostly film in real time, so most slow motion is sped up to that
     most_backdrop: float = 0.5  # how far other scenery may replace the clip's; at 1 the club is lost too
     varied: bool = True  # if not, a take is the clip as it was filmed
+    keeps_labels: bool = True  # whether sparse labels' frames are shown, even at the cost of an even pace
 
 
 class Take:
@@ -49,13 +50,14 @@ class Take:
         self.clip, self.rng = clip, rng
         self._pictures, times, shrunk = decoded
         self.varied = plan.varied
+        self.frames: Ints
         if not plan.varied:
             self.mirrored, self.frames, self.times = False, np.arange(len(times)), times
             self.points, self.stances = clip.points * shrunk, clip.stances * shrunk
             self.outside = np.zeros(clip.points.shape[:2], bool)
             return
         self.mirrored = rng.random() < 0.5
-        self._choose_frames(times, plan.slow_share)
+        self._choose_frames(times, plan)
         self._choose_camera(shrunk)
         self._lighting = Lighting(rng)
         self._backdrop = None
@@ -65,16 +67,37 @@ class Take:
             path = backdrops[rng.integers(len(backdrops))]
             self._backdrop = Backdrop(path, self._pictures[0], joints, height, strength)
 
-    def _choose_frames(self, times: Floats, slow_share: float) -> None:
+    @property
+    def left_handed(self) -> bool:
+        """Whether the golfer looks left-handed in this take."""
+        return self.mirrored != self.clip.left_handed
+
+    @property
+    def placed(self) -> Flags:
+        return ~np.isnan(self.stances[:, 0])
+
+    @property
+    def usable(self) -> Flags:
+        """The frames to draw samples of the hands and the club from."""
+        return self.placed & self.clip.checked[self.frames] if self.clip.is_sparse else self.placed
+
+    def share(self, most: int) -> float:
+        """The chance with which to sample each usable frame, so as to get about `most` of them."""
+        return most / max(self.usable.sum(), 1)
+
+    def _choose_frames(self, times: Floats, plan: Plan) -> None:
         rng, events = self.rng, dict(zip(EVENTS, self.clip.events, strict=True))
         length = events["impact"] - events["toe_up"]
         slowness = max(np.nan_to_num(length) / _REAL_TIME_FRAMES, 1)
-        kept_slowness = np.exp(rng.uniform(0.7, 3)) if rng.random() < slow_share else rng.uniform(0.75, 1.4)
+        stays_slow = rng.random() < plan.slow_share
+        kept_slowness = np.exp(rng.uniform(0.7, 3)) if stays_slow else rng.uniform(0.75, 1.4)
         step = max(round(slowness / kept_slowness), 1)
-        count = min(len(times), len(self.clip.points))
+        count = len(times)
         self.frames = np.arange(rng.integers(min(step, count)), count, step)
         if len(self.frames) > 1 and rng.random() < 0.2:
             self.frames = self.frames[rng.random(len(self.frames)) > 0.1]
+        if self.clip.is_sparse and plan.keeps_labels:
+            self.frames = _moved_onto(self.frames, np.flatnonzero(self.clip.checked[:count]))
         # Slow motion plays at 30 frames a second, or keeps the times at which it was filmed.
         self.times = times[self.frames] / (1 if slowness < 2.5 else step if rng.random() < 0.7 else slowness)
         self._smear = int(rng.integers(step // 2 + 1)) if rng.random() < 0.5 else 0
@@ -82,7 +105,7 @@ class Take:
     def _choose_camera(self, shrunk: float) -> None:
         rng, source = self.rng, self._pictures[0]
         stances = self.clip.stances * shrunk
-        known = stances[~np.isnan(stances[:, 0])]
+        known = stances[self.clip.placed]
         x, y, height = np.median(known, axis=0) if len(known) else (source.width / 2, source.height / 2, 250)
         scale = min(1, rng.uniform(100, 190) / height) if rng.random() < 0.25 else 1
         stretch = np.exp(rng.normal(0, 0.09)) * (-1 if self.mirrored else 1)
@@ -142,14 +165,22 @@ class Take:
         """The labelled stretch on a stage that is placed as roughly as the detector places it."""
         error = self.rng.normal(0, STANCE_ERROR) * self.varied
         stage = None
-        for index in np.flatnonzero(~np.isnan(self.stances[:, 0])).tolist():
+        precious = self.usable & (self.clip.is_sparse and self.varied)
+        for index in np.flatnonzero(self.placed).tolist():
             stance = Stance(*self.stances[index]).nudged(*error)
             if stage is None or stage.was_cut:
                 stage = Stage(stance, 1.0)
             elif stage.placement.stance.distance(stance) > 0.1:
                 stage.move_to(stance)
-            if shot := stage.shoot(self.picture(index)):
+            if shot := stage.shoot(self.picture(index), even_if_repeated=precious[index]):
                 yield index, shot
+
+
+def _moved_onto(frames: Ints, labelled: Ints) -> Ints:
+    """The frames, with each labelled one in the place of its nearest."""
+    if not len(frames):
+        return labelled
+    return np.union1d(np.delete(frames, np.abs(frames - labelled[:, None]).argmin(axis=1)), labelled)
 
 
 def over_takes(
@@ -160,7 +191,7 @@ def over_takes(
     chosen = [
         clip
         for clip in clips
-        if clip.kind in plan.copies and (clip.kind == "backgrounds" or not np.isnan(clip.stances).all())
+        if clip.kind in plan.copies and (clip.kind == "backgrounds" or clip.placed.any())
     ]
     jobs = (
         delayed(_on_clip)(
@@ -169,7 +200,7 @@ def over_takes(
         for clip, seed in zip(chosen, rng.spawn(len(chosen)), strict=True)
     )
     done = Parallel(n_jobs=-1, return_as="generator")(jobs)
-    return [result for results in track(done, name, len(chosen), transient=True) for result in results]
+    return [result for results in with_progress(done, name, len(chosen)) for result in results]
 
 
 def _on_clip(
