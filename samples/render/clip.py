@@ -149,7 +149,8 @@ class Clip:
     def labels(self, name: str, split: str = "val") -> dict[str, Any]:
         """Labels in the corpus format. `finish` is null, as the clip ends before the pose is relaxed."""
         points = [self._points(time) for time in self.times]
-        top, bottom = np.percentile(self._outline(self.camera, 0)[:, 1], [0, 100])
+        rows = self._outline(self.camera, 0)[:, 1]
+        top, bottom = rows.min(), rows.max()
         joint_x = [x for x, _ in points[0]["joints"].values()]
         margin = 0.1 * (bottom - top)  # the corpus's boxes stand about this far outside the joints
         body = [min(joint_x) - margin, top, np.ptp(joint_x) + 2 * margin, bottom - top]

@@ -1,10 +1,13 @@
 """Clips on disk: a video with its labels, or a folder laid out like the corpus."""
 
 import json
+import sys
 from dataclasses import replace
 from pathlib import Path
 
 import av
+from joblib import Parallel, delayed
+from rich.progress import track
 
 from .clip import HANDEDNESS, VIEWS, Clip, Options
 
@@ -34,12 +37,16 @@ def write_corpus(
     views: tuple[str, ...] = VIEWS,
     handedness: tuple[str, ...] = HANDEDNESS,
 ) -> None:
-    """Write `count` swings with successive seeds to folder/clips and folder/labels.
+    """Write `count` swings with successive seeds to folder/clips and folder/labels, on every core.
 
     Views and handedness take turns. Every fifth swing is in the `val` split, and the rest in `train`.
     """
+    jobs = []
     for index in range(count):
         view, hand = views[index % len(views)], handedness[index // len(views) % len(handedness)]
         varied = replace(options, seed=options.seed + index, view=view, handedness=hand)
         name, split = f"r{varied.seed:03d}", "val" if index % 5 == 4 else "train"
-        write_clip(varied, folder / "clips" / f"{name}.mp4", folder / "labels" / f"{name}.json", split)
+        paths = folder / "clips" / f"{name}.mp4", folder / "labels" / f"{name}.json"
+        jobs.append(delayed(write_clip)(varied, *paths, split))
+    done = Parallel(n_jobs=-1 if count > 1 else 1, return_as="generator")(jobs)
+    list(track(done, "Rendering", count, transient=True) if sys.stdout.isatty() else done)
