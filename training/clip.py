@@ -11,7 +11,7 @@ import numpy as np
 from hogtrack.arrays import Flags, Floats
 from hogtrack.errors import HogtrackError
 from hogtrack.labels import Labels
-from hogtrack.picture import Picture, Region, as_picture
+from hogtrack.picture import Picture, Region
 from hogtrack.result import EVENTS, JOINTS
 from hogtrack.video import read_pictures
 
@@ -90,4 +90,8 @@ def read_still(path: Path) -> Picture:
     image = cv2.imread(str(path)) if path.is_file() else None
     if image is None:
         raise HogtrackError(f"{path}: {'not a picture' if path.exists() else 'no such picture'}")
-    return as_picture(np.asarray(image, np.uint8))
+    height, width = image.shape[:2]
+    even = np.pad(image, ((0, height % 2), (0, width % 2), (0, 0)), mode="edge")
+    y, colour = np.split(np.asarray(cv2.cvtColor(even, cv2.COLOR_BGR2YUV_I420), np.uint8), [len(even)])
+    u, v = colour.reshape(2, len(even) // 2, -1)
+    return Picture(y[:height, :width], u, v)

@@ -1,5 +1,6 @@
 """Labelled footage on disk: swings, stills and backgrounds."""
 
+import unicodedata
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -30,11 +31,11 @@ def read_corpus(folder: Path, split: str = "train", sparse: bool = False) -> lis
     of clips/. Only joints place a golfer here; `training.stances.placed` does the rest.
     """
     videos = labelled_videos(folder, split)
-    groups = {row["clip"].casefold(): row["group"] for row in read_rows(folder / "clips.csv")}
+    groups = {_plain(row["clip"]): _plain(row["group"]) for row in read_rows(folder / "clips.csv")}
     clips = []
     for found in videos:
         name, video = found.labels.clip, found.video
-        group = groups.get(video.stem.casefold()) or groups.get(video.name.casefold()) or name
+        group = groups.get(_plain(video.stem)) or groups.get(_plain(video.name)) or name
         dense = folder / "dense" / f"{name}.csv"
         if not sparse:
             clips.append(_swing(found, group, _read_dense(dense, found.frames) if dense.exists() else None))
@@ -64,6 +65,10 @@ def read_rows(path: Path) -> list[dict[str, str]]:
     return [row.cells for row in _table(path, "clip", "group")] if path.exists() else []
 
 
+def _plain(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).casefold()
+
+
 def _table(path: Path, key: str, *needed: str) -> list[Row]:
     rows = read_table(path, [key])
     if missing := [column for row in rows[:1] for column in needed if column not in row.cells]:
@@ -74,7 +79,8 @@ def _table(path: Path, key: str, *needed: str) -> list[Row]:
 def _positions(row: Row) -> Floats:
     if not any(column in row.cells for column in _COLUMNS):
         raise HogtrackError(f"{row.path}: no column of positions, such as club_x and club_y")
-    points = np.array([row.number(column) for column in _COLUMNS], float).reshape(-1, 2)
+    numbers = [None if row.cells.get(name, "").lower() == "nan" else row.number(name) for name in _COLUMNS]
+    points = np.array(numbers, float).reshape(-1, 2)
     halves = np.isnan(points[:, 0]) != np.isnan(points[:, 1])
     if halves.any():
         name = POINTS[halves.argmax()]

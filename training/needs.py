@@ -7,8 +7,8 @@ from training.clip import CLUB, HANDS, POINTS, Clip
 from training.job import part_name
 from training.outliers import has_pose_track
 
-# Low bars, which keep out only what cannot work at all. A good model needs far more.
-_SWINGS, _FRAMES, _POSED_FRAMES = 2, 20, 300
+# Low bars, which keep out only what cannot work even on like footage. A good model needs far more.
+_SWINGS, _FRAMES, _POSED_FRAMES = 2, 20, 1000
 
 
 def shortfalls(clips: list[Clip]) -> dict[str, str]:
