@@ -1,6 +1,6 @@
 PYTHON ?= python3
 CORPUS ?= ../shared/corpus
-MODELS ?= hogtrack-out/models
+MODELS ?= hogtrack/models
 BIN = .venv/bin
 FOOTAGE = $(if $(wildcard $(CORPUS)/clips.csv),--corpus $(CORPUS))
 KERNELS = $(filter-out cext/_kernels.c,$(wildcard cext/*))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import nullcontext
 from os import PathLike
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from hogtrack.errors import HogtrackError
 from hogtrack.labels import Fix, fix_file, read_labels
 from hogtrack.options import Options
 from hogtrack.pose.keypoints import keypoint_file, read_keypoints
+from hogtrack.read_ahead import reading_ahead
 from hogtrack.result import Result, Swing, Video
 from hogtrack.tracker import Tracker
 from hogtrack.video import VideoFile
@@ -28,12 +30,14 @@ def analyze(
     end: float | None = None,
     fix: str | PathLike[str] | None = None,
     progress: Callable[[float], None] | None = None,
+    read_ahead: bool = True,
 ) -> Result:
     """Find and track every swing of a video.
 
     `rotate` turns the picture clockwise by 90, 180 or 270 degrees. `start` and `end` are in seconds, and
     frames keep the numbers they have in the whole video. `fix` is a fix file, by default the
     `<stem>.fix.json` beside the video if there is one. `progress` is called with the share done so far.
+    With `read_ahead`, a second thread decodes the next frame while this one is analysed.
     Raises HogtrackError for a file that cannot be read.
     """
     stop = math.inf if end is None else end
@@ -47,12 +51,13 @@ def analyze(
         tracker = Tracker(options, fixes=fixes, first_frame=first_frame, live=False)
         length = min(stop, video.duration or math.inf) - start
         swings, pushed = [], 0
-        for picture, time in video.pictures(start, stop):
-            pushed += 1
-            if swing := tracker.push(picture, time).swing:
-                swings.append(swing)
-            if progress and length > 0:
-                progress(min((time - start) / length, 1.0))
+        with (reading_ahead if read_ahead else nullcontext)(video.pictures(start, stop)) as pictures:
+            for picture, time in pictures:
+                pushed += 1
+                if swing := tracker.push(picture, time).swing:
+                    swings.append(swing)
+                if progress and length > 0:
+                    progress(min((time - start) / length, 1.0))
         if not pushed:
             raise HogtrackError(
                 f"{video.path}: no frames from {start:g} s to {f'{end:g} s' if end else 'the end'}"

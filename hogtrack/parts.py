@@ -36,7 +36,7 @@ __all__ = [
 def acf_channels(image: Bytes) -> Bytes:
     """The ACF channels, of shape (10, height // 4, width // 4).
 
-    They are Y, U, V, the gradient's magnitude, and gradients at 0, 30, ... 150 degrees. Dollar et al. use LUV.
+    They are Y, U, V, the gradient's magnitude, and gradients at 0, 30, ... 150 degrees. ACF itself has LUV.
     """
     picture = as_picture(image)
     rows, columns = picture.height // CELL, picture.width // CELL
@@ -53,8 +53,8 @@ def detect_golfers(image: Bytes) -> list[Detection]:
 class Recogniser:
     """The shipped AdaBoost model of the paper's descriptor, for a right-hander's hands or club head.
 
-    Scale frames so that the golfer is `golfer_height` pixels high, then take descriptors of squares of `patch`
-    pixels, with cells of `cell` and offsets in pixels.
+    Scale frames so that the golfer is `golfer_height` pixels high, and take their `hog` with cells of
+    `cell`. A patch is `patch` pixels square, and offsets are in pixels.
     """
 
     cell = CELL

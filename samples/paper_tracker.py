@@ -7,47 +7,42 @@ import sys
 
 import cv2
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
-from hogtrack.parts import Recogniser, descriptor, detect_golfers, predict
+from hogtrack.parts import Recogniser, descriptor, detect_golfers, hog, predict
 
-SEARCH = 32  # pixels on each side of the prediction
+FIRST_WINDOW = np.array([(0.025, -0.1), (0.39, 0.3)])  # its corners, in heights from where the golfer stands
+SEARCH = 16  # pixels on each side of the prediction
 
 
-def best_patch(model, image, window, previous, origin):
-    """The log odds, the centre and the pixels of the best patch in a window (left, top, right, bottom)."""
-    half = model.patch // 2
-    left, top, right, bottom = np.clip(window, half, np.tile(image.shape[::-1], 2) - half).astype(int)
-    centres = [(x, y) for y in range(top, bottom + 1, model.cell) for x in range(left, right + 1, model.cell)]
-    patches = [image[y - half : y + half, x - half : x + half] for x, y in centres]
-    if previous is None:  # at address nothing has changed or moved
-        rows = [descriptor(patch, patch, (0, 0), model.cell) for patch in patches]
-    else:
-        offsets = np.subtract(centres, origin)
-        rows = [
-            descriptor(patch, previous, at, model.cell) for patch, at in zip(patches, offsets, strict=True)
-        ]
-    scores = model.log_odds(np.array(rows))
-    return scores.max(), centres[scores.argmax()], patches[scores.argmax()]
+def patches_in(image, model, low, high):
+    """The HOG of each patch whose centre lies between two corners, and those centres."""
+    side = model.patch // model.cell - 1  # in blocks
+    every = np.moveaxis(sliding_window_view(hog(image, model.cell), (side, side), axis=(0, 1)), 2, -1)
+    centres = np.dstack(np.indices(every.shape[:2])[::-1]) * model.cell + model.patch / 2
+    inside = ((centres >= low) & (centres <= high)).all(axis=2)
+    return every[inside], centres[inside]
 
 
 def track_hands(frames):
     model = Recogniser("hands")
-    x, y, height = detect_golfers(frames[0])[0].stance  # ACF finds the body
+    *stance, height = detect_golfers(frames[0])[0].stance  # ACF finds the body
     scale = model.golfer_height / height
-    window = (
-        np.add([x, y, x, y], np.multiply([0.025, -0.1, 0.39, 0.3], height)) * scale
-    )  # which seeds a window
+    low, high = (stance + FIRST_WINDOW * height) * scale  # which seeds the first window
     trail, previous = [], None
     for number, frame in enumerate(frames):
         grey = cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY)
         image = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-        if trail:  # the parabola through the last four points places the next window
-            x, y = predict(trail, len(trail))
-            window = x - SEARCH, y - SEARCH, x + SEARCH, y + SEARCH
-        score, (x, y), patch = best_patch(model, image, window, previous, trail[0][1:] if trail else None)
-        if score > 0 or not trail:  # a frame in which nothing qualifies is skipped
+        patches, centres = patches_in(image, model, low, high)
+        if trail:
+            scores = model.log_odds(descriptor(patches, previous, centres - trail[0][1:]))
+        else:  # at address nothing has changed or moved
+            scores = model.log_odds(descriptor(patches, patches, (0, 0)))
+        if len(scores) and (scores.max() > 0 or not trail):  # a frame in which nothing qualifies is skipped
+            previous, (x, y) = patches[scores.argmax()], centres[scores.argmax()]
             trail.append((len(trail), x, y))
-            previous = patch
+            ahead = np.array(predict(trail, len(trail)))  # the parabola through the last four points
+            low, high = ahead - SEARCH, ahead + SEARCH
             yield number, x / scale, y / scale
 
 

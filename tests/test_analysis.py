@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+import threading
 from fractions import Fraction
 
 import cv2
@@ -103,3 +104,14 @@ def test_fix_file_beside_the_video(tmp_path):
 def test_imports_stay_light(module, unwanted):
     code = f"import sys, hogtrack.{module}; print({unwanted!r} in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+def test_reading_ahead_changes_nothing_and_leaves_no_thread_even_after_a_failure():
+    def fail(share):
+        raise KeyboardInterrupt
+
+    threads = threading.active_count()
+    assert analyze(SAMPLE) == analyze(SAMPLE, read_ahead=False)
+    with pytest.raises(KeyboardInterrupt):
+        analyze(SAMPLE, progress=fail)
+    assert threading.active_count() == threads

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from hogtrack.cli.terminal import reporting_errors
+from hogtrack.model_files import SHIPPED
 from training.corpus import FOLDS, hold_out, read_corpus
 from training.steps import STEPS, train
 
@@ -16,7 +17,9 @@ app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions
 @app.command()
 def main(
     corpus: Annotated[Path, typer.Argument(help="A folder of labelled footage: see docs/training.md.")],
-    out: Annotated[Path, typer.Option(help="Where the models go.")] = Path("hogtrack-out/models"),
+    out: Annotated[
+        Path, typer.Option(help="Where the models go.  [default: over the shipped ones]", show_default=False)
+    ] = SHIPPED,
     quick: Annotated[bool, typer.Option("--quick", help="A quarter of the takes and trees.")] = False,
     sparse: Annotated[
         bool,

@@ -10,7 +10,7 @@ from sklearn.model_selection import GroupShuffleSplit, ShuffleSplit
 
 from hogtrack.arrays import Floats, Ints
 from hogtrack.evaluation import POINT_TOLERANCE
-from hogtrack.features.hog import descriptor
+from hogtrack.features.hog import descriptor, hog
 from hogtrack.golfers.stage import GOLFER_HEIGHT
 from hogtrack.picture import Region
 from hogtrack.tracking.paper import BLOCK
@@ -45,7 +45,7 @@ def _patches(take: Take) -> tuple[str, dict[str, Samples]]:
             if previous is not None:
                 rows = np.array(
                     [
-                        descriptor(now, previous, offset, _CELLS[name])
+                        descriptor(hog(now, _CELLS[name]), hog(previous, _CELLS[name]), offset)
                         for now, offset in zip(patches, offsets, strict=True)
                     ]
                 )

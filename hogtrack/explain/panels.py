@@ -44,6 +44,8 @@ def channels(seen: Sighting, width: int) -> Bytes:
         plane = seen.evidence.planes[index]
         if index in (U, V):
             plane = (3 * plane.astype(int) - 256).clip(0, 255).astype(np.uint8)
+        elif index >= ORIENTED:
+            plane = (16 * np.sqrt(plane)).astype(np.uint8)
         tiles.append(labelled(enlarged(plane, (WIDE // 2, HIGH // 2)), name))
     panel, step = strip(width, HIGH), (width - WIDE // 2) // (CHANNELS // 2 - 1)
     for index, tile in enumerate(tiles):
@@ -81,7 +83,9 @@ def glyphs(seen: Sighting, of_change: bool) -> Bytes:
             bin, y, x = np.unravel_index(flat, shown.shape)
             value, centre = shown[bin, y, x], np.array([left + x + 0.5, top + y + 0.5])
             ink = (_GAINED if value > 0 else _LOST) if of_change else WHITE
-            stars.lines([[centre - strokes[bin], centre + strokes[bin]]], ink, 1, min(abs(value) / 110, 1))
+            stars.lines(
+                [[centre - strokes[bin], centre + strokes[bin]]], ink, 1, min(float(abs(value)) / 110, 1)
+            )
         title = f"{name}: three-frame difference" if of_change else name
         rows.append(np.hstack([labelled(patch.image, title, colour), stars.image]))
     return np.vstack(rows)
@@ -139,7 +143,7 @@ def candidates(seen: Sighting) -> Bytes:
     view.lines([[hands[int(club[3]), :2], club[:2]] for club in clubs], CLUB, 1, 0.45)
     for rows, colour in (seen.search.heads, CLUB), (hands, HANDS):
         for point in rows:
-            view.dot(point, colour, 3, filled=False)
+            view.dot(point, colour, 7, filled=False)
     if not np.isnan(seen.chosen[1, 0]):
         view.lines([seen.chosen[:, :2]], WHITE, 2)
     view.image[:42] //= 3

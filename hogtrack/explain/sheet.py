@@ -8,7 +8,7 @@ from hogtrack.explain import panels
 from hogtrack.explain.sighting import Sighting
 from hogtrack.explain.views import CLUB, HANDS, WIDE
 from hogtrack.model_files import Models
-from hogtrack.output.canvas import INK, strip, write_text
+from hogtrack.output.canvas import strip, write_text
 from hogtrack.tracking.candidates import HANDS_WINDOW, HEAD_WINDOW
 
 _GAP = 16
@@ -19,11 +19,15 @@ def draw_sheet(seen: Sighting, models: Models, bgr_matrix: Floats) -> bytes:
     """The sheet, as a PNG."""
     rows = [
         [
-            (panels.golfer(seen, bgr_matrix), "1 The golfer", "Green: the ACF body box. White: the stage."),
+            (
+                panels.golfer(seen, bgr_matrix),
+                "1 The golfer",
+                "The ACF body box; in white, the stage if it fits.",
+            ),
             (
                 panels.channels(seen, 3 * WIDE + 2 * _GAP),
                 "2 ACF channels",
-                "The stage in cells of 4 pixels. The detector reads the same ten channels of the whole frame.",
+                "The stage, in cells of 4 pixels. The detector reads these channels of the whole frame.",
             ),
         ],
         [
@@ -70,4 +74,6 @@ def _captioned(panel: Bytes, title: str, caption: str) -> Bytes:
 
 
 def _padded(image: Bytes) -> Bytes:
-    return np.asarray(cv2.copyMakeBorder(image, *[_GAP // 2] * 4, cv2.BORDER_CONSTANT, value=INK), np.uint8)
+    padded = strip(image.shape[1] + _GAP, len(image) + _GAP)
+    padded[_GAP // 2 : -_GAP // 2, _GAP // 2 : -_GAP // 2] = image
+    return padded

@@ -1,8 +1,10 @@
 """Histograms of oriented gradients, and the paper's spatio-temporal descriptor."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from hogtrack import _kernels
 from hogtrack.arrays import Bytes, Floats, Ints
@@ -38,10 +40,14 @@ def hog(image: Bytes, cell: int = 8, bins: int = 9) -> Floats:
     return blocks.transpose(1, 2, 0)
 
 
-def descriptor(patch: Bytes, previous_patch: Bytes, offset: tuple[float, float], cell: int) -> Floats:
-    """[HOG_i, HOG_i - HOG_i-1, X_i - X_0] of an object's patch in this frame and the last.
+def descriptor(now: Floats, before: Floats, offset: ArrayLike) -> Floats:
+    """[HOG_i, HOG_i - HOG_i-1, X_i - X_0], given the `hog` of an object's patch in this frame and the last.
 
-    That is 2594 values for 63-pixel patches with cells of 9, and 1802 for 48 with cells of 8.
+    That is 2594 values for 63-pixel patches with cells of 9, and 1802 for 48 with cells of 8. `now` and
+    `offset` may have a first axis of many candidates, and then so has the result.
     """
-    now, before = hog(patch, cell).ravel(), hog(previous_patch, cell).ravel()
-    return np.concatenate([now, now - before, np.asarray(offset, np.float32)])
+    if now.ndim < 3 or now.shape[-3:] != before.shape[-3:]:
+        raise ValueError("both patches must be HOG of one shape: (block rows, block columns, values)")
+    many, length = now.shape[:-3], math.prod(now.shape[-3:])
+    parts = now.reshape(*many, length), (now - before).reshape(*many, length)
+    return np.concatenate([*parts, np.broadcast_to(offset, (*many, 2))], axis=-1, dtype=np.float32)
