@@ -28,6 +28,7 @@ class Request(msgspec.Struct, frozen=True, kw_only=True):
     stills: bool = True
     overlay: bool = False
     redo: bool = False
+    read_ahead: bool = False  # worth a second thread only while no other clip needs the core
 
 
 class Job(msgspec.Struct, frozen=True):
@@ -79,6 +80,7 @@ def _update_folder(job: Job, progress: Callable[[float], None] | None) -> Done:
             end=clip.end,
             fix=clip.fix,
             progress=progress,
+            read_ahead=job.request.read_ahead,
         )
         result.golfer, result.club = clip.golfer, clip.club
         # Old files go before the new key is recorded, so a file that exists under a key is always right.

@@ -34,7 +34,7 @@ def run_batch(
             except HogtrackError as error:
                 yield Failure(clip.path, f"{clip.path}: no folder for its result ({error})")
         if len(jobs) == 1 and not scheduler:
-            yield run_job(jobs[0], progress)
+            yield run_job(replace(jobs[0], request=replace(request, read_ahead=True)), progress)
         elif jobs:
             # A lone clip is spared the time that importing joblib takes.
             from joblib import cpu_count

@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from hogtrack.cli.startup import quick_imports
 from hogtrack.cli.terminal import reporting_errors, say
 from hogtrack.cli.track import GolferOption, ModelsOption, RotateOption
 from hogtrack.errors import naming
@@ -21,12 +22,13 @@ def explain(
     models: ModelsOption = None,
 ) -> None:
     """Draw one sheet of what the tracker saw in a frame."""
-    from hogtrack.atomic import write_atomically
-    from hogtrack.explain.sheet import draw_sheet
-    from hogtrack.explain.sighting import sight
-    from hogtrack.model_files import load_models
-    from hogtrack.options import Options
-    from hogtrack.video import VideoFile
+    with quick_imports():
+        from hogtrack.atomic import write_atomically
+        from hogtrack.explain.sheet import draw_sheet
+        from hogtrack.explain.sighting import sight
+        from hogtrack.model_files import load_models
+        from hogtrack.options import Options
+        from hogtrack.video import VideoFile
 
     with reporting_errors(), VideoFile(video, rotate or 0) as opened:
         seen = sight(opened, frame, Options(models=models, golfer=golfer))
