@@ -17,7 +17,7 @@ from hogtrack import Picture, Swing
 from hogtrack.arrays import Bytes
 from hogtrack.picture import Region
 
-TARGETS = {"BlazePose": 10, "SwingNet": 10, "two CSRT": 25}
+TARGETS = {"BlazePose": 10, "SwingNet": 10, "SwingNet, tuned": 10, "two CSRT": 25}
 _PEER_FRAMES = 24  # a peer's cost hardly varies from frame to frame
 _BOXES = {"hands": 63 / 540, "club": 48 / 540}  # the paper's patches, in heights
 
@@ -64,7 +64,9 @@ def time_video(video: Path, neural: subprocess.Popen, rounds: int) -> dict[str, 
     with tempfile.TemporaryDirectory() as folder:
         np.save(file := Path(folder, "frames.npy"), images)
         jobs = {"hogtrack": partial(ours, frames), "hogtrack on RGB": partial(ours, in_rgb)}
-        jobs |= {name: partial(ask, neural, name, file) for name in ("BlazePose", "SwingNet")}
+        jobs |= {
+            name: partial(ask, neural, name, file) for name in ("BlazePose", "SwingNet", "SwingNet, tuned")
+        }
         jobs["two CSRT"] = partial(two_csrt, images, swing)
         return dict(
             zip(jobs, np.transpose([[job() for job in jobs.values()] for _ in range(rounds)]), strict=True)

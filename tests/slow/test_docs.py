@@ -11,7 +11,9 @@ pytestmark = pytest.mark.slow
 
 PAGES = ["README.md", *sorted(f"docs/{page.name}" for page in CHECKOUT.glob("docs/*.md"))]
 # A word in capitals stands for something of the reader's. Tests and benchmarks have their own targets.
-_NOT_RUN = re.compile(r"\b(CORPUS(?!=)|FOLDER|VIDEO|CLIPS|pytest|make test|make bench|benchmarks\.\w+)\b| raw\b")
+_NOT_RUN = re.compile(
+    r"\b(CORPUS(?!=)|FOLDER|VIDEO|CLIPS|pytest|make test|make bench|benchmarks\.\w+)\b| raw\b"
+)
 
 
 @pytest.fixture(scope="module")
