@@ -154,10 +154,13 @@ def made(source: Path, wanted: Input, cache: Path) -> Path:
 
 
 def _images(source: Path, wanted: Input) -> Iterator[np.ndarray]:
-    """Upright BGR frames in the middle of the wanted size. In a lap, the golfer first waits."""
+    """Upright BGR frames in the middle of the wanted size. A lap adds a wait, and fades back to it."""
     with av.open(source) as container:
         images = [np.rot90(f.to_ndarray(format="bgr24"), f.rotation // 90) for f in container.decode(video=0)]
-    waiting = max(RATE * LAP_SECONDS - len(images), 0) if wanted.laps else 0
+    waiting = 0
+    if wanted.laps:
+        images += [cv2.addWeighted(images[-1], 1 - n / RATE, images[0], n / RATE, 0) for n in range(RATE)]
+        waiting = max(RATE * LAP_SECONDS - len(images), 0)
     scale = min(np.divide(wanted.size, images[0].shape[1::-1]))
     for image in chain(islice(cycle([*images[:6], *images[6:0:-1]]), waiting), images):
         scaled = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)

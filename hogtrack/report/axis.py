@@ -4,7 +4,8 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+
+from hogtrack.arrays import Floats
 
 
 class Axis(NamedTuple):
@@ -26,7 +27,7 @@ class Axis(NamedTuple):
         return [round(multiple * self.step, 9) for multiple in multiples]
 
 
-def axis_for(values: ArrayLike, least_span: float = 1e-3) -> Axis:
+def axis_for(values: Floats | list[float], least_span: float = 1e-3) -> Axis:
     """An axis with a little room around the values, and two to five ticks at round numbers."""
     low, high = float(np.nanmin(values)), float(np.nanmax(values))
     middle, span = (low + high) / 2, 1.12 * max(high - low, least_span)
