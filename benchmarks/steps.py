@@ -21,7 +21,7 @@ STEPS = {
     "channels": ["tracking.evidence.Evidence.update"],
     "hands": ["follower.find_hands", "follower.check_arms"],
     "club": ["follower.find_heads", "follower.score_clubs"],
-    "path": ["tracking.path.Path.windows", "tracking.path.Path.advance"],
+    "path": ["tracking.path.Path.searches", "tracking.path.Path.advance"],
     "spotting": ["swings.watch.SwingWatch.review"],
     "events and points": ["tracker.assemble"],
     "pose and measures": ["tracker.finish"],

@@ -24,7 +24,6 @@ from hogtrack.tracking.evidence import Evidence
 from hogtrack.tracking.path import Path
 from hogtrack.trees import Window
 
-_HANDS_CONTENDERS, _HEAD_CONTENDERS = 90, 50  # cells that go through all of a finder's trees
 _CERTAIN = 100.0  # the log odds of a point that the user gave
 
 
@@ -38,7 +37,7 @@ class Instant(NamedTuple):
     fix: Fix | None = None
 
 
-class Search(NamedTuple):
+class Searched(NamedTuple):
     """Where the last shot was searched for hands and for heads, and the heads that were found."""
 
     windows: tuple[Window, Window]
@@ -52,7 +51,7 @@ class Follower:
         self.stage = stage
         self.evidence = Evidence()
         self.moments: list[Moment] = []
-        self.search: Search | None = None
+        self.searched: Searched | None = None
         self._path = Path()
         self._models, self._keeps_pictures = models, keeps_pictures
 
@@ -74,19 +73,19 @@ class Follower:
 
     def _candidates(self, shot: Shot, instant: Instant) -> Candidates:
         fix, models = instant.fix or Fix(), self._models
-        hands_window, head_window = self._path.windows(instant.elapsed, shot.changed)
+        for_hands, for_head = self._path.searches(instant.elapsed, shot.changed)
         if fix.hands:
             hands = _given(fix.hands, shot)
         else:
-            found = find_hands(self.evidence, models["hands"][0], hands_window, _HANDS_CONTENDERS)
+            found = find_hands(self.evidence, models["hands"][0], *for_hands)
             hands = check_arms(self.evidence, models["arms"][0], found)
         if fix.club:
             given = _given(fix.club, shot)
             clubs = np.array([(*club, row) for club in given for row in range(len(hands))], np.float32)
             return Candidates(hands, clubs.reshape(-1, 4))
-        head_window = within_reach(head_window, hands)
-        heads = find_heads(self.evidence, models["head"][0], head_window, _HEAD_CONTENDERS)
-        self.search = Search((hands_window, head_window), heads)
+        head_window = within_reach(for_head.window, hands)
+        heads = find_heads(self.evidence, models["head"][0], head_window, for_head.contenders)
+        self.searched = Searched((for_hands.window, head_window), heads)
         return Candidates(hands, score_clubs(self.evidence, models["club"][0], hands, heads))
 
 

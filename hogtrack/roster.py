@@ -26,6 +26,7 @@ _SAME_PLACE, _SAME_SIZE = 0.3, 0.5  # in heights, and as a log ratio
 _OVERLAP = 0.5  # heights; so near a golfer, a lesser figure is mostly the arms or the club
 _DRIFT, _ZOOM = 0.06, 0.08  # heights and a log ratio, for when a stage is moved to catch up
 _SMALLEST_RIVAL, _FULL_LOOK_EVERY = 0.6, 6
+_WHILE_EMPTY, _WHILE_FOLLOWING, _WHILE_SETTLED = 0.2, 0.5, 1.0  # seconds between looks
 _REMEMBERED = 5
 _MOST_MISSES = 3
 
@@ -47,6 +48,11 @@ class Golfer:
         """The prominence, less for each detection missed in a row."""
         return self.prominence - 2 * self.misses
 
+    @property
+    def is_settled(self) -> bool:
+        """Whether enough detections have placed the stage, and the last one agreed."""
+        return not self.misses and len(self._offsets) >= _REMEMBERED - 1 and _drift(*self._offsets[-1]) < 1
+
     def eclipses(self, stance: Stance, prominence: float) -> bool:
         """Whether a lesser figure is not worth following: it overlaps this golfer, or this one swings."""
         near = self.stance.distance(stance) < _OVERLAP
@@ -64,9 +70,14 @@ class Golfer:
         self._offsets = np.vstack([self._offsets[1 - _REMEMBERED :], offset])
         dx, dy, growth = usual = np.median(self._offsets, axis=0).tolist()
         # Moving the stage puts a jump in the tracks, so a swing in progress is given more slack.
-        if max(math.hypot(dx, dy) / _DRIFT, abs(growth) / _ZOOM) > (3 if self.watch.is_swinging else 1):
+        if _drift(dx, dy, growth) > (3 if self.watch.is_swinging else 1):
             self.follower.stage.move_to(self.stance.nudged(dx, dy, growth))
             self._offsets -= usual
+
+
+def _drift(dx: float, dy: float, growth: float) -> float:
+    """How far a detection is from the stage, as a share of what is let pass."""
+    return max(math.hypot(dx, dy) / _DRIFT, abs(growth) / _ZOOM)
 
 
 def _is_same(here: Stance, there: Stance) -> bool:
@@ -81,6 +92,13 @@ class Roster:
         self._models, self._options, self._looks = models, options, 0
         self._keeps_pictures = keeps_pictures
         self._scene: Region | None = None
+
+    @property
+    def patience(self) -> float:
+        """The seconds from one look to the next."""
+        if not self.golfers:
+            return _WHILE_EMPTY
+        return _WHILE_SETTLED if all(golfer.is_settled for golfer in self.golfers) else _WHILE_FOLLOWING
 
     def look(self, picture: AnyPicture) -> Chore[list[Golfer]]:
         """Bring the roster up to date with a picture, which is not kept. The chore gives those who left."""

@@ -21,7 +21,6 @@ from hogtrack.swings.finishing import chosen_plugins, finish
 from hogtrack.swings.observation import Observation
 from hogtrack.swings.points import frame_at
 
-_LOOK_WHILE_EMPTY, _LOOK_WHILE_FOLLOWING = 0.2, 0.5  # seconds between runs of the detector
 _TURNS_A_SECOND = 30  # of chores, and at least one for each frame
 _DONE = object()
 _LONGEST_BREAK = 1.5  # seconds without a frame, after which the scene counts as new
@@ -110,9 +109,9 @@ class Tracker:
 
     def _do_chores(self, instant: Instant) -> None:
         """Look for golfers and review their moments, a turn at a time while anyone is followed."""
-        followed, waited = self._roster.golfers, instant.time - self._looked
+        followed, next_look = self._roster.golfers, self._looked + self._roster.patience
         if not followed:
-            if waited >= _LOOK_WHILE_EMPTY:
+            if next_look <= instant.time:
                 self._looked = instant.time
                 at_once(self._roster.look(instant.picture))
             return
@@ -122,7 +121,6 @@ class Tracker:
                 at_once(self._review(golfer))
         if not self._chore:
             next_up = min(followed, key=lambda golfer: golfer.watch.due)
-            next_look = self._looked + _LOOK_WHILE_FOLLOWING
             if next_look <= min(instant.time, next_up.watch.due):
                 self._looked, self._chore = instant.time, self._look(self._roster.look(instant.picture))
             elif next_up.watch.due <= instant.time:

@@ -93,7 +93,7 @@ def glyphs(seen: Sighting, of_change: bool) -> Bytes:
 
 def prediction(seen: Sighting) -> Bytes:
     view, now = View(seen.evidence.images[0], 0.45), seen.moment.ticks[0].time
-    for (_, colour), trail, window in zip(_PARTS, seen.trails, seen.search.windows, strict=True):
+    for (_, colour), trail, window in zip(_PARTS, seen.trails, seen.searched.windows, strict=True):
         view.box(window.clipped(*seen.moment.visible), colour)
         if len(trail):
             curve = np.array([predict(trail.tolist(), time) for time in np.linspace(trail[0, 0], now, 40)])
@@ -141,7 +141,7 @@ def shaft(seen: Sighting) -> Bytes:
 def candidates(seen: Sighting) -> Bytes:
     view, (hands, clubs) = View(seen.evidence.images[0]), seen.moment.step.candidates
     view.lines([[hands[int(club[3]), :2], club[:2]] for club in clubs], CLUB, 1, 0.45)
-    for rows, colour in (seen.search.heads, CLUB), (hands, HANDS):
+    for rows, colour in (seen.searched.heads, CLUB), (hands, HANDS):
         for point in rows:
             view.dot(point, colour, 7, filled=False)
     if not np.isnan(seen.chosen[1, 0]):

@@ -7,7 +7,7 @@ import numpy as np
 
 from hogtrack.arrays import Floats
 from hogtrack.errors import HogtrackError
-from hogtrack.follower import Follower, Search
+from hogtrack.follower import Follower, Searched
 from hogtrack.moments import Moment, Tracks
 from hogtrack.options import Options
 from hogtrack.picture import Picture
@@ -27,7 +27,7 @@ class Sighting:
     picture: Picture
     moment: Moment
     evidence: Evidence
-    search: Search
+    searched: Searched
     trails: list[Floats]  # for hands and club, the best path's last four rows of time, x, y before the frame
     chosen: Floats  # hands and club: x, y and score, or NaN
 
@@ -42,9 +42,9 @@ def sight(video: VideoFile, frame: int, options: Options) -> Sighting:
     else:
         raise HogtrackError(f"{video.path}: no frame {frame}; its frames are 0 to {count - 1}")
     follower = tracker.follower
-    if not follower or not follower.search:
+    if not follower or not follower.searched:
         raise HogtrackError(f"{video.path}: no golfer is followed in frame {frame}")
-    moment, evidence, search = follower.moments[-1], copy.deepcopy(follower.evidence), follower.search
+    moment, evidence, searched = follower.moments[-1], copy.deepcopy(follower.evidence), follower.searched
     trails, onward = _trails(follower), [moment]
     for later_picture, later in pictures:
         if later > time + _HINDSIGHT:
@@ -52,7 +52,7 @@ def sight(video: VideoFile, frame: int, options: Options) -> Sighting:
         tracker.push(later_picture, later)
         if follower.moments[-1].step is not onward[-1].step:
             onward.append(follower.moments[-1])
-    return Sighting(frame, time, picture, moment, evidence, search, trails, Tracks(onward).found[0])
+    return Sighting(frame, time, picture, moment, evidence, searched, trails, Tracks(onward).found[0])
 
 
 def _trails(follower: Follower) -> list[Floats]:

@@ -8,11 +8,12 @@ from hogtrack.arrays import Bytes, Floats
 from hogtrack.moments import Tracks
 from hogtrack.result import EVENTS, Event, EventName
 from hogtrack.swings import context
-from hogtrack.swings.spotting import AFTER_IMPACT, AFTER_TOP, LAST, Spotted
+from hogtrack.swings.spotting import AFTER_IMPACT, AFTER_TOP, LAST, TAKEAWAY, Spotted
 from hogtrack.trees import Classifier
 
 ADDRESS, TOP, IMPACT, FINISH = (EVENTS.index(name) for name in ("address", "top", "impact", "finish"))
 FEATURES = context.FEATURES + 6
+_LONG_WAIT = 2.0  # seconds
 _TRUST = 0.5  # neighbouring moments make the same mistakes, so their log odds do not simply add up
 
 
@@ -71,6 +72,8 @@ def time_events(
     earliest = 0
     for event in guesses:
         start, stop = search_range(guesses, event, count)
+        if event == ADDRESS:
+            start = max(start, _after_last_wait(tracks, spotted))
         chances = _change_chances(models[event].log_odds(table, count)[start:stop])
         places = firsts[start : stop + 1] - (event == ADDRESS)
         median = places[np.searchsorted(chances.cumsum(), 0.5)]
@@ -83,6 +86,13 @@ def time_events(
             )
             earliest = round(place) + 1
     return events
+
+
+def _after_last_wait(tracks: Tracks, spotted: Spotted) -> int:
+    """The moment after the last long stillness in the takeaway, or 0. What moved before it was no takeaway."""
+    stop = spotted.start + int(np.searchsorted(spotted.phases, TAKEAWAY + 1))
+    waits = np.flatnonzero(np.diff(tracks.times[:stop]) > _LONG_WAIT)
+    return int(waits[-1]) + 1 if len(waits) else 0
 
 
 def _change_chances(past: Floats) -> Floats:

@@ -12,7 +12,15 @@ from hogtrack.moments import Moment, Tracks
 from hogtrack.options import Options
 from hogtrack.swings.context import Context
 from hogtrack.swings.observation import Observation
-from hogtrack.swings.spotting import AFTER_IMPACT, LEAST_STRENGTH, TAKEAWAY, Spotted, phase_odds, spot
+from hogtrack.swings.spotting import (
+    AFTER_IMPACT,
+    AFTER_TOP,
+    LEAST_STRENGTH,
+    TAKEAWAY,
+    Spotted,
+    phase_odds,
+    spot,
+)
 
 _REVIEW_EVERY = 0.5  # seconds
 _SETTLING = 0.4  # seconds of idling that end a swing
@@ -78,7 +86,10 @@ class SwingWatch:
         # Each review goes over every moment again, so many moments are reviewed less often.
         kept = len(self._moments)
         pace = (tracks.end - self._moments[0].ticks[0].time) / kept
-        self.due = tracks.end + max(_REVIEW_EVERY, pace * (kept - _IDLE_MOMENTS) / 5)
+        going_back = self.is_swinging and under_way and under_way.phases[-1] < AFTER_TOP  # far from its end
+        self.due = tracks.end + max(_REVIEW_EVERY, pace * (kept - _IDLE_MOMENTS) / 4) * (
+            2 if going_back else 1
+        )
         return ended
 
     def _forget(self, tracks: Tracks, idle: Flags, reported: int, full: bool) -> None:

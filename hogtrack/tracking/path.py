@@ -23,8 +23,19 @@ _CLEAR_OF_EDGE = 8.0  # cells
 _WINDOW_SPREADS = 4.0
 _WINDOW_RIVALS = 6.0  # paths within this of the best have their windows searched too
 _SURE_SCORE = 1.5  # after a less certain point, the whole stage is searched
+_FEWEST_CONTENDERS, _CELLS_A_CONTENDER = 14, 25  # after a sure point, rivals come only with motion
 _FULL_SEARCH_EVERY = 6  # so that a path which has gone astray finds its way back
 _MISSING = [np.nan] * 3
+
+
+class Search(NamedTuple):
+    """Where to look, and how many cells go through all of the finder's trees."""
+
+    window: Window
+    contenders: int
+
+
+HANDS_SEARCH, HEAD_SEARCH = Search(HANDS_WINDOW, 90), Search(HEAD_WINDOW, 50)
 
 
 class Step(NamedTuple):
@@ -42,15 +53,17 @@ class Path:
         self._steps = 0
         self._sure = [False, False]  # of the hands and of the club, on the best path
 
-    def windows(self, elapsed: float, changed: int) -> tuple[Window, Window]:
-        """Where to look for hands and for heads, `elapsed` seconds on, when `changed` cells have changed."""
+    def searches(self, elapsed: float, changed: int) -> tuple[Search, Search]:
+        """How to look for hands and for heads, `elapsed` seconds on, when `changed` cells have changed."""
         if self._steps % _FULL_SEARCH_EVERY == 0:
-            return HANDS_WINDOW, HEAD_WINDOW
-        hands, head = self._beam.windows(elapsed, changed**0.5, _WINDOW_SPREADS, _WINDOW_RIVALS)
-        return (
-            HANDS_WINDOW.clipped(*hands) if self._sure[0] else HANDS_WINDOW,
-            HEAD_WINDOW.clipped(*head) if self._sure[1] else HEAD_WINDOW,
+            return HANDS_SEARCH, HEAD_SEARCH
+        boxes = self._beam.windows(elapsed, changed**0.5, _WINDOW_SPREADS, _WINDOW_RIVALS)
+        few = _FEWEST_CONTENDERS + changed // _CELLS_A_CONTENDER
+        hands, head = (
+            Search(full.window.clipped(*box), min(few, full.contenders)) if sure else full
+            for full, box, sure in zip((HANDS_SEARCH, HEAD_SEARCH), boxes, self._sure, strict=True)
         )
+        return hands, head
 
     def advance(self, elapsed: float, changed: int, visible: Window, candidates: Candidates) -> Step:
         hands, clubs = candidates
