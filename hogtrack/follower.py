@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hogtrack.arrays import Floats
+from hogtrack.arrays import Bytes, Floats
 from hogtrack.golfers.stage import Shot, Stage
 from hogtrack.labels import Fix, Mark
 from hogtrack.model_files import Models
@@ -24,6 +24,7 @@ from hogtrack.tracking.evidence import Evidence
 from hogtrack.tracking.path import Path
 from hogtrack.trees import Window
 
+_MOST_COASTS = 2  # pictures in a row; one fewer while a point is in doubt
 _CERTAIN = 100.0  # the log odds of a point that the user gave
 
 
@@ -53,23 +54,38 @@ class Follower:
         self.moments: list[Moment] = []
         self.searched: Searched | None = None
         self._path = Path()
+        self._searched_against: Bytes | None = None  # the reference for motion in the last search
+        self._coasts_left = 0
         self._models, self._keeps_pictures = models, keeps_pictures
 
     def watch(self, instant: Instant) -> None:
         shot = self.stage.shoot(instant.picture, even_if_repeated=instant.fix is not None)
         tick = Tick(instant.frame, instant.time, self.stage.placement)
-        if shot:
+        if not shot:
+            if not self.stage.was_cut:
+                self.moments[-1].ticks.append(tick)
+            return
+        coasts = self._may_coast(shot) and not instant.fix
+        if coasts:
+            last = self.moments[-1]
+            candidates, figure, body = last.step.candidates, last.figure, last.body
+            self._coasts_left -= 1
+        else:
             self.evidence.update(shot)
-            step = self._path.advance(
-                instant.elapsed, shot.changed, shot.visible, self._candidates(shot, instant)
-            )
-            planes = self.evidence.planes
-            picture = Picture(shot.luma, *shot.chroma) if self._keeps_pictures else None
-            body = body_planes(planes) if shot.is_reference else self.moments[-1].body
-            kept = describe_figure(planes), body, picture
-            self.moments.append(Moment([tick], shot.visible, self.stage.is_steady, shot.changed, step, *kept))
-        elif not self.stage.was_cut:
-            self.moments[-1].ticks.append(tick)
+            candidates, figure = self._candidates(shot, instant), describe_figure(self.evidence.planes)
+            body = body_planes(self.evidence.planes) if shot.is_reference else self.moments[-1].body
+            self._searched_against, self._coasts_left = shot.earlier[0], 0 if instant.fix else _MOST_COASTS
+        step = self._path.advance(instant.elapsed, shot.changed, shot.visible, candidates)
+        picture = Picture(shot.luma, *shot.chroma) if self._keeps_pictures else None
+        steady = self.stage.is_steady
+        self.moments.append(
+            Moment([tick], shot.visible, steady, coasts, shot.changed, step, figure, body, picture)
+        )
+
+    def _may_coast(self, shot: Shot) -> bool:
+        """Whether so little has moved, as in slow motion or a wait, that the last search will do."""
+        same_stride = not shot.is_reference and shot.earlier[0] is self._searched_against
+        return same_stride and self._coasts_left > (0 if self._path.is_sure else 1)
 
     def _candidates(self, shot: Shot, instant: Instant) -> Candidates:
         fix, models = instant.fix or Fix(), self._models

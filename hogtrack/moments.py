@@ -31,6 +31,7 @@ class Moment:
     ticks: list[Tick]
     visible: Window
     is_steady: bool
+    coasts: bool  # it was not searched, being much like the last, and has the last one's candidates
     changed: int
     step: Step
     figure: Bytes  # a coarse description of the whole body, for spotting
@@ -49,7 +50,20 @@ class Tracks:
         self.times = np.array([moment.ticks[0].time for moment in moments])
         self.end = moments[-1].ticks[-1].time
         self.paces = np.array([moment.changed for moment in moments], np.float32)
-        self.found = trace([moment.step for moment in moments]) if found is None else found
+        self.found = self._traced() if found is None else found
+
+    def _traced(self) -> Floats:
+        """A coasting moment's points lie on the line between those searched for on either side."""
+        found = trace([moment.step for moment in self.moments])
+        searched = [index for index, moment in enumerate(self.moments) if not moment.coasts]
+        if not 0 < len(searched) < len(found):
+            return found
+        places = found[..., 0] + 1j * found[..., 1]
+        for part, place in enumerate(places.T):
+            between = np.interp(self.times, self.times[searched], place[searched])
+            known = np.isfinite(between + place)
+            found[known, part, 0], found[known, part, 1] = between.real[known], between.imag[known]
+        return found
 
     @cached_property
     def bridged(self) -> tuple[Floats, Floats]:

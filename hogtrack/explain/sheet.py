@@ -61,7 +61,7 @@ def draw_sheet(seen: Sighting, models: Models, bgr_matrix: Floats) -> bytes:
     ]
     body = [np.hstack([_captioned(*panel) for panel in row]) for row in rows]
     title, first = strip(body[0].shape[1], 52), seen.moment.ticks[0].frame
-    repeat = f", which repeats frame {first}" if first != seen.frame else ""
+    repeat = f". It hardly differs from frame {first}, whose search is shown" if first != seen.frame else ""
     write_text(title, f"Frame {seen.frame} at {seen.time:.3f} s{repeat}", _GAP // 2, 28, 20)
     return cv2.imencode(".png", _padded(np.vstack([title, *body])))[1].tobytes()
 

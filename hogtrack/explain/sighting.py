@@ -7,7 +7,7 @@ import numpy as np
 
 from hogtrack.arrays import Floats
 from hogtrack.errors import HogtrackError
-from hogtrack.follower import Follower, Searched
+from hogtrack.follower import Searched
 from hogtrack.moments import Moment, Tracks
 from hogtrack.options import Options
 from hogtrack.picture import Picture
@@ -44,8 +44,9 @@ def sight(video: VideoFile, frame: int, options: Options) -> Sighting:
     follower = tracker.follower
     if not follower or not follower.searched:
         raise HogtrackError(f"{video.path}: no golfer is followed in frame {frame}")
-    moment, evidence, searched = follower.moments[-1], copy.deepcopy(follower.evidence), follower.searched
-    trails, onward = _trails(follower), [moment]
+    moments, evidence, searched = follower.moments, copy.deepcopy(follower.evidence), follower.searched
+    last = max((index for index, moment in enumerate(moments) if not moment.coasts), default=0)
+    moment, trails, onward = moments[last], _trails(moments[:last]), moments[last:]
     for later_picture, later in pictures:
         if later > time + _HINDSIGHT:
             break
@@ -55,9 +56,9 @@ def sight(video: VideoFile, frame: int, options: Options) -> Sighting:
     return Sighting(frame, time, picture, moment, evidence, searched, trails, Tracks(onward).found[0])
 
 
-def _trails(follower: Follower) -> list[Floats]:
-    if len(follower.moments) < 2:
+def _trails(moments: list[Moment]) -> list[Floats]:
+    if not moments:
         return [np.empty((0, 3))] * 2
-    past = Tracks(follower.moments[:-1])
+    past = Tracks(moments)
     trails = (np.column_stack([past.times, past.found[:, part, :2]]) for part in range(2))
     return [trail[~np.isnan(trail[:, 1])][-4:] for trail in trails]

@@ -24,7 +24,7 @@ def tracks_csv(result: Result) -> bytes:
 def _track_rows(number: int, swing: Swing) -> Iterator[list[Cell]]:
     events = {event.frame: name for name, event in swing.events.items() if event}
     for frame in swing.frames:
-        row: list[Cell] = [number, frame.frame, frame.time, events.get(frame.frame)]
+        row: list[Cell] = [number, frame.frame, round(frame.time, 4), events.get(frame.frame)]
         row += [getattr(point, field, None) for point in (frame.hands, frame.club) for field in _POINT_FIELDS]
         row += [getattr(frame.joints.get(joint), field, None) for joint in JOINTS for field in _JOINT_FIELDS]
         yield row
@@ -83,5 +83,5 @@ def _csv(header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> str:
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(header)
-    writer.writerows([round(cell, 4) if isinstance(cell, float) else cell for cell in row] for row in rows)
+    writer.writerows(rows)
     return text.getvalue()

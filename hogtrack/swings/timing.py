@@ -89,7 +89,7 @@ def time_events(
 
 
 def _after_last_wait(tracks: Tracks, spotted: Spotted) -> int:
-    """The moment after the last long stillness in the takeaway, or 0. What moved before it was no takeaway."""
+    """The moment after the last long stillness in the takeaway, or 0. Address cannot lie before that."""
     stop = spotted.start + int(np.searchsorted(spotted.phases, TAKEAWAY + 1))
     waits = np.flatnonzero(np.diff(tracks.times[:stop]) > _LONG_WAIT)
     return int(waits[-1]) + 1 if len(waits) else 0

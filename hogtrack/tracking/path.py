@@ -53,6 +53,11 @@ class Path:
         self._steps = 0
         self._sure = [False, False]  # of the hands and of the club, on the best path
 
+    @property
+    def is_sure(self) -> bool:
+        """Whether the best path has just had a clear sight of both points."""
+        return all(self._sure)
+
     def searches(self, elapsed: float, changed: int) -> tuple[Search, Search]:
         """How to look for hands and for heads, `elapsed` seconds on, when `changed` cells have changed."""
         if self._steps % _FULL_SEARCH_EVERY == 0:
