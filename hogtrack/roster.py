@@ -26,7 +26,7 @@ _SAME_PLACE, _SAME_SIZE = 0.3, 0.5  # in heights, and as a log ratio
 _OVERLAP = 0.5  # heights; so near a golfer, a lesser figure is mostly the arms or the club
 _DRIFT, _ZOOM = 0.06, 0.08  # heights and a log ratio, for when a stage is moved to catch up
 _SMALLEST_RIVAL, _FULL_LOOK_EVERY = 0.6, 6
-_WHILE_EMPTY, _WHILE_FOLLOWING, _WHILE_SETTLED = 0.2, 0.5, 1.0  # seconds between looks
+_WHILE_EMPTY, _PATIENCE = 0.2, (0.5, 0.5, 0.5, 1.0, 1.0, 1.5)  # seconds between looks
 _REMEMBERED = 5
 _MOST_MISSES = 3
 
@@ -37,6 +37,7 @@ class Golfer:
     def __init__(self, follower: Follower, watch: SwingWatch, prominence: float, score: float) -> None:
         self.follower, self.watch = follower, watch
         self.prominence, self.misses, self._best_score = prominence, 0, score
+        self._quiet_looks = 0
         self._offsets = np.zeros((1, 3))  # of recent detections from the stage
 
     @property
@@ -49,9 +50,9 @@ class Golfer:
         return self.prominence - 2 * self.misses
 
     @property
-    def is_settled(self) -> bool:
-        """Whether enough detections have placed the stage, and the last one agreed."""
-        return not self.misses and len(self._offsets) >= _REMEMBERED - 1 and _drift(*self._offsets[-1]) < 1
+    def patience(self) -> float:
+        """The seconds until the next look: more, the longer that looks have left the stage where it is."""
+        return _PATIENCE[min(self._quiet_looks, len(_PATIENCE) - 1) if not self.misses else 0]
 
     def eclipses(self, stance: Stance, prominence: float) -> bool:
         """Whether a lesser figure is not worth following: it overlaps this golfer, or this one swings."""
@@ -61,6 +62,7 @@ class Golfer:
     def confirm(self, found: Detection, prominence: float, stood: Stance) -> None:
         """Take in a detection made with the stage at `stood`. Move the stage once most agree it is off."""
         self.prominence, self.misses = self.prominence + 0.4 * (prominence - self.prominence), 0
+        self._quiet_looks += 1
         self._best_score = max(self._best_score, found.score)
         # A faint detection is often part of the body.
         if found.score < min(_SURE_SCORE, self._best_score - 1):
@@ -70,14 +72,10 @@ class Golfer:
         self._offsets = np.vstack([self._offsets[1 - _REMEMBERED :], offset])
         dx, dy, growth = usual = np.median(self._offsets, axis=0).tolist()
         # Moving the stage puts a jump in the tracks, so a swing in progress is given more slack.
-        if _drift(dx, dy, growth) > (3 if self.watch.is_swinging else 1):
+        if max(math.hypot(dx, dy) / _DRIFT, abs(growth) / _ZOOM) > (3 if self.watch.is_swinging else 1):
             self.follower.stage.move_to(self.stance.nudged(dx, dy, growth))
             self._offsets -= usual
-
-
-def _drift(dx: float, dy: float, growth: float) -> float:
-    """How far a detection is from the stage, as a share of what is let pass."""
-    return max(math.hypot(dx, dy) / _DRIFT, abs(growth) / _ZOOM)
+            self._quiet_looks = 0
 
 
 def _is_same(here: Stance, there: Stance) -> bool:
@@ -96,9 +94,7 @@ class Roster:
     @property
     def patience(self) -> float:
         """The seconds from one look to the next."""
-        if not self.golfers:
-            return _WHILE_EMPTY
-        return _WHILE_SETTLED if all(golfer.is_settled for golfer in self.golfers) else _WHILE_FOLLOWING
+        return min((golfer.patience for golfer in self.golfers), default=_WHILE_EMPTY)
 
     def look(self, picture: AnyPicture) -> Chore[list[Golfer]]:
         """Bring the roster up to date with a picture, which is not kept. The chore gives those who left."""

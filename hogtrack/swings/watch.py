@@ -87,7 +87,7 @@ class SwingWatch:
         kept = len(self._moments)
         pace = (tracks.end - self._moments[0].ticks[0].time) / kept
         going_back = self.is_swinging and under_way and under_way.phases[-1] < AFTER_TOP  # far from its end
-        self.due = tracks.end + max(_REVIEW_EVERY, pace * (kept - _IDLE_MOMENTS) / 4) * (
+        self.due = tracks.end + max(_REVIEW_EVERY, pace * (kept - _IDLE_MOMENTS) / 3) * (
             2 if going_back else 1
         )
         return ended

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from fractions import Fraction
 from itertools import chain
 from os import PathLike
 from pathlib import Path
@@ -123,7 +124,7 @@ class VideoFile:
         return frame.dts if self._is_avi else frame.pts
 
     def _seconds(self, stamp: int) -> float:
-        return float((stamp - self._origin) * self._tick)
+        return _in_seconds(stamp - self._origin, self._tick)
 
     def _frames_from(self, start: float) -> Iterator[VideoFrame]:
         unread, self._unread = self._unread, None
@@ -145,7 +146,7 @@ class VideoFile:
         # Sound may outlast the picture, so every stream counts towards the length the header states.
         for packet in _packets(self._container):
             if packet.pts is not None:
-                end = float((packet.pts + (packet.duration or 0)) * packet.time_base)
+                end = _in_seconds(packet.pts + (packet.duration or 0), packet.time_base)
                 self._read_up_to = max(self._read_up_to, end)
             if packet.stream_index == self._stream.index:
                 self._faults += packet.is_corrupt
@@ -161,6 +162,10 @@ class VideoFile:
             return []
         self._faults += sum(frame.is_corrupt for frame in frames)
         return frames
+
+
+def _in_seconds(ticks: int, tick: Fraction | int) -> float:
+    return ticks * tick.numerator / tick.denominator  # as exact as a Fraction, and far quicker
 
 
 def _packets(container: av.container.InputContainer, *streams: int) -> Iterator[av.Packet]:
