@@ -24,7 +24,7 @@ from hogtrack.tracking.evidence import Evidence
 from hogtrack.tracking.path import Path
 from hogtrack.trees import Window
 
-_MOST_COASTS = 2  # pictures in a row; one fewer while a point is in doubt
+_COASTS_IN_DOUBT, _COASTS_WHEN_SURE = 1, 3  # pictures in a row
 _CERTAIN = 100.0  # the log odds of a point that the user gave
 
 
@@ -55,7 +55,7 @@ class Follower:
         self.searched: Searched | None = None
         self._path = Path()
         self._searched_against: Bytes | None = None  # the reference for motion in the last search
-        self._coasts_left = 0
+        self._coasted = 0
         self._models, self._keeps_pictures = models, keeps_pictures
 
     def watch(self, instant: Instant) -> None:
@@ -69,12 +69,12 @@ class Follower:
         if coasts:
             last = self.moments[-1]
             candidates, figure, body = last.step.candidates, last.figure, last.body
-            self._coasts_left -= 1
+            self._coasted += 1
         else:
             self.evidence.update(shot)
             candidates, figure = self._candidates(shot, instant), describe_figure(self.evidence.planes)
             body = body_planes(self.evidence.planes) if shot.is_reference else self.moments[-1].body
-            self._searched_against, self._coasts_left = shot.earlier[0], 0 if instant.fix else _MOST_COASTS
+            self._searched_against, self._coasted = None if instant.fix else shot.earlier[0], 0
         step = self._path.advance(instant.elapsed, shot.changed, shot.visible, candidates)
         picture = Picture(shot.luma, *shot.chroma) if self._keeps_pictures else None
         steady = self.stage.is_steady
@@ -85,7 +85,7 @@ class Follower:
     def _may_coast(self, shot: Shot) -> bool:
         """Whether so little has moved, as in slow motion or a wait, that the last search will do."""
         same_stride = not shot.is_reference and shot.earlier[0] is self._searched_against
-        return same_stride and self._coasts_left > (0 if self._path.is_sure else 1)
+        return same_stride and self._coasted < (_COASTS_WHEN_SURE if self._path.is_sure else _COASTS_IN_DOUBT)
 
     def _candidates(self, shot: Shot, instant: Instant) -> Candidates:
         fix, models = instant.fix or Fix(), self._models

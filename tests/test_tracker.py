@@ -14,6 +14,7 @@ from hogtrack import Options, Result, Tracker, _kernels
 from hogtrack.evaluation import evaluate
 from hogtrack.golfers.bars import between_bars
 from hogtrack.labels import Fix, read_labels
+from hogtrack.moments import Moment, Tick, Tracks
 from hogtrack.picture import as_picture
 from hogtrack.result import EVENTS, JOINTS, Video
 from hogtrack.swings import watch
@@ -258,3 +259,32 @@ for number, frame in enumerate(numpy.load({str(tmp_path / "frames.npy")!r})):
 assert tracker.flush() and not {{"av", "typer", "joblib", "jinja2"}} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_slow_motion_is_searched_only_now_and_then_and_loses_nothing():
+    first = LABELS.events["address"]
+    blends = [
+        cv2.addWeighted(sample_images()[number], 1 - step / 8, sample_images()[number + 1], step / 8, 0)
+        for number in range(first, first + 8)
+        for step in range(8)
+    ]
+    tracker = Tracker(Options(lag=0.3))
+    frames = [tracker.push(image, number / 30, "rgb").frame for number, image in enumerate(blends)]
+    coasting = "".join("c" if moment.coasts else "s" for moment in tracker.follower.moments)
+    assert coasting.count("c") > 3 and "cccc" not in coasting
+    assert recall(filter(None, frames), "club", source=lambda number: first + round(number / 8)) > 0.9
+
+
+def test_a_coasting_moment_lies_between_its_neighbours_unless_one_is_missing():
+    path, everywhere, moments = Path(), Window(0, 0, 104, 100), []
+    for time, (x, coasts) in enumerate([(50, False), (50, True), (51, False), (51, True), (None, False)]):
+        hands = np.float32([[x, 50, 9]] if x else []).reshape(-1, 3)
+        step = path.advance(1, 20, everywhere, Candidates(hands, np.empty((0, 4), np.float32)))
+        moments.append(Moment([Tick(time, time, None)], everywhere, True, coasts, 20, step, None, None, None))
+    np.testing.assert_array_equal(Tracks(moments).found[:, 0, 0], [50, 50.5, 51, 51, np.nan])
+
+
+def test_address_comes_after_a_long_wait_whatever_moved_before_it():
+    numbers = [*range(LABELS.frames), *[0] * 150, *range(LABELS.frames)]
+    _, second = run([sample_images()[number] for number in numbers])[0]
+    assert second.events["address"].frame > LABELS.frames + 140

@@ -9,6 +9,7 @@ from hogtrack.trees import Window
 _USUAL_LENGTH = 26.0  # cells from the hands to the head, until the club has been seen
 _SURE_SCORE = 1.5
 _NEAR_EDGE, _ON_EDGE = 3.5, 0.75  # cells; a head that is on the edge would be half out, and look like none
+_FAINT_SCORE, _FAINT_NEAR_EDGE = 0.6, 7.0  # a shaft fades well before the edge
 _SHORT = 0.75  # of the club's full length
 
 
@@ -26,10 +27,10 @@ def is_outside(points: Floats, visible: Ints) -> Flags:
 
 def is_well_inside(x: float, y: float, visible: Window) -> bool:
     """Whether a head is too far from every edge to be taken for an exit."""
-    return min(x - visible.left, y - visible.top, visible.right - x, visible.bottom - y) > _NEAR_EDGE
+    return min(x - visible.left, y - visible.top, visible.right - x, visible.bottom - y) > _FAINT_NEAR_EDGE
 
 
-def _stretched(hands: Floats, club: Floats, least: float, extra: float = 0) -> Floats:
+def _stretched(hands: Floats, club: Floats, least: float, extra: Floats | float = 0) -> Floats:
     length = abs(club - hands)
     return hands + (club - hands) * (np.maximum(length + extra, least) / (length + 1e-6))
 
@@ -39,7 +40,8 @@ def without_exits(found: Floats, visible: Ints, length: float) -> Floats:
     hands, club = as_complex(found)
     scores = found[:, 1, 2]
     doubtful = scores < np.where(abs(club - hands) < _SHORT * length, 2 * _SURE_SCORE, _SURE_SCORE)
-    exits = doubtful & is_outside(_stretched(hands, club, 0, _NEAR_EDGE), visible)
+    reach = np.where(scores < _FAINT_SCORE, _FAINT_NEAR_EDGE, _NEAR_EDGE)
+    exits = doubtful & is_outside(_stretched(hands, club, 0, reach), visible)
     exits |= is_outside(_stretched(hands, club, 0, _ON_EDGE), visible)
     beyond = _stretched(hands[exits], club[exits], length, _NEAR_EDGE)
     found = found.copy()
