@@ -27,6 +27,7 @@ _OVERLAP = 0.5  # heights; so near a golfer, a lesser figure is mostly the arms 
 _DRIFT, _ZOOM = 0.06, 0.08  # heights and a log ratio, for when a stage is moved to catch up
 _SMALLEST_RIVAL, _FULL_LOOK_EVERY = 0.6, 6
 _WHILE_EMPTY, _PATIENCE = 0.2, (0.5, 0.5, 0.5, 1.0, 1.0, 1.5)  # seconds between looks
+_OTHER_BARS = 0.02  # of the picture's height
 _REMEMBERED = 5
 _MOST_MISSES = 3
 
@@ -89,18 +90,26 @@ class Roster:
         self.golfers: list[Golfer] = []
         self._models, self._options, self._looks = models, options, 0
         self._keeps_pictures = keeps_pictures
-        self._scene: Region | None = None
+        self._scene = Region(0, 0, 0, 0)
 
     @property
     def patience(self) -> float:
         """The seconds from one look to the next."""
         return min((golfer.patience for golfer in self.golfers), default=_WHILE_EMPTY)
 
+    def is_cut(self, picture: AnyPicture) -> bool:
+        """Whether the black bars have changed, which shows a cut even between two dark scenes."""
+        if any(golfer.watch.is_swinging for golfer in self.golfers):
+            return False
+        return bool(
+            np.abs(np.subtract(between_bars(picture), self._scene)).max() > _OTHER_BARS * picture.height
+        )
+
     def look(self, picture: AnyPicture) -> Chore[list[Golfer]]:
         """Bring the roster up to date with a picture, which is not kept. The chore gives those who left."""
-        scales, stood = levels(picture, self._least_height()), {each: each.stance for each in self.golfers}
-        if not self.golfers:  # bars come and go with cuts, which empty the roster
+        if not self.golfers:
             self._scene = between_bars(picture)
+        scales, stood = levels(picture, self._least_height()), {each: each.stance for each in self.golfers}
         stage_at = partial(Stage, pixel_aspect=picture.pixel_aspect, scene=self._scene)
         return self._update(scales, stood, picture.height, stage_at)
 

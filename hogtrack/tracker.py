@@ -122,6 +122,8 @@ class Tracker:
         if not self._chore:
             next_up = min(followed, key=lambda golfer: golfer.watch.due)
             if next_look <= min(instant.time, next_up.watch.due):
+                if self._roster.is_cut(instant.picture):
+                    return self._release(followed)
                 self._looked, self._chore = instant.time, self._look(self._roster.look(instant.picture))
             elif next_up.watch.due <= instant.time:
                 self._chore = self._review(next_up)

@@ -136,6 +136,15 @@ def test_a_club_behind_a_black_bar_is_out_of_the_picture():
     assert len(behind) > 3 and not any(frame.club for frame in behind)
 
 
+def test_bars_that_go_away_hide_nothing_afterwards():
+    barred = sample_images()[0].copy()
+    barred[:60] = barred[-60:] = 0
+    tracker = Tracker()
+    for number, image in enumerate([barred] * 20 + [sample_images()[0]] * 60):
+        tracker.push(image, number / 30, "rgb")
+    assert tracker.follower.moments[-1].visible.top == 0
+
+
 def test_a_dark_side_with_no_twin_is_not_a_bar():
     image = np.full((96, 192), 120, np.uint8)
     image[:, :30] = image[:10] = image[-10:] = 0

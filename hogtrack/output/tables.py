@@ -55,7 +55,9 @@ def _summary_row(folder: str, result: Result, number: int, swing: Swing) -> dict
     }
     for name in EVENTS:
         event = swing.events.get(name)
-        row[f"{name}_frame"], row[f"{name}_time"] = (event.frame, event.time) if event else (None, None)
+        row[f"{name}_frame"], row[f"{name}_time"] = (
+            (event.frame, round(event.time, 4)) if event else (None, None)
+        )
     return (
         row
         | _measure_cells(swing)

@@ -19,7 +19,7 @@ PHASES = LAST + 1
 _LEAST_IDLE = -4.0  # whatever looks still less like any phase is idle
 _SURELY_IDLE = 5.0
 _LEAST_EVIDENCE, _MOST_EVIDENCE = -3.0, 6.0  # an unfamiliar pose is weak evidence against a swing
-_SURE, _THROUGH = 3.0, 2.5  # log odds of a downswing that needs no more proof, and of a follow-through
+_SURE, _THROUGH = 3.0, 2.5  # log odds of a full downswing, and of the follow-through that a lesser one needs
 _FULL_PACE = 300  # changed cells, as in a real-time backswing
 _START_COST, _STEP_COST, _SKIP_COST, _ABANDON_COST = 2.0, 2.0, 4.0, 12.0
 LEAST_STRENGTH = 0.0
@@ -120,9 +120,8 @@ def _judged(
         strength(AFTER_TOP, AFTER_TOP, otherwise=0) > _SURE
         and strength(BEFORE_IMPACT, BEFORE_IMPACT, 0) > _SURE
     )
-    goes_through = max(strength(AFTER_IMPACT, AFTER_IMPACT, 0), strength(LAST, LAST, 0)) > _THROUGH or (
-        is_full and is_last
-    )
+    through = max(strength(AFTER_IMPACT, AFTER_IMPACT, 0), strength(LAST, LAST, 0))
+    goes_through = (is_last or through > 0) if is_full else through > _THROUGH
     if is_first and is_full and back < LEAST_STRENGTH:
         top = int(np.searchsorted(phases, AFTER_TOP))  # the backswing was only passed through, not seen
         return Spotted(start + top, phases[top:], left_handed, down, goes_through)

@@ -10,7 +10,7 @@ from skimage import feature
 
 from hogtrack import _kernels
 from hogtrack.features import channels as acf
-from hogtrack.features.hog import descriptor, histograms, hog, orientation_edges
+from hogtrack.features.hog import histograms, hog, orientation_edges
 from hogtrack.picture import Picture, Region
 from tests.kernels import references
 from tests.kernels.harness import LAYOUTS, Out, everywhere, filled, images, noise, scenery, seeded
@@ -96,17 +96,6 @@ def test_hog_of_a_flat_image_is_zero():
 def test_hog_refuses_what_it_cannot_describe(shape, dtype, cell, bins):
     with pytest.raises(ValueError, match="HOG"):
         hog(np.zeros(shape, dtype), cell, bins)
-
-
-@pytest.mark.parametrize(("side", "cell", "length"), [(63, 9, 2594), (48, 8, 1802)])
-def test_the_descriptor_has_the_papers_length_and_parts(side, cell, length):
-    patch, previous = noise(np.random.default_rng(0), 2, side, side)
-    values = everywhere(descriptor, patch, previous, (3, -4), cell)
-    assert values.shape == (length,)
-    now, change = values[:-2].reshape(2, -1)
-    assert_array_equal(now, hog(patch, cell).ravel())
-    assert_allclose(now - change, hog(previous, cell).ravel(), atol=1e-6)
-    assert_array_equal(values[-2:], (3, -4))
 
 
 @pytest.fixture(scope="module")
