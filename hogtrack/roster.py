@@ -98,8 +98,9 @@ class Roster:
         return min((golfer.patience for golfer in self.golfers), default=_WHILE_EMPTY)
 
     def is_cut(self, picture: AnyPicture) -> bool:
-        """Whether the black bars have changed, which shows a cut even between two dark scenes."""
-        if any(golfer.watch.is_swinging for golfer in self.golfers):
+        """Whether the black bars have gone or changed, so that the stages would hide part of the scene."""
+        has_bars = self._scene.x or self._scene.y
+        if not has_bars or any(golfer.watch.is_swinging for golfer in self.golfers):
             return False
         return bool(
             np.abs(np.subtract(between_bars(picture), self._scene)).max() > _OTHER_BARS * picture.height

@@ -69,11 +69,16 @@ class Shot(NamedTuple):
     placement: Placement
     visible: Window
     luma: Bytes
-    chroma: tuple[Bytes, Bytes]
+    source: AnyPicture
     earlier: tuple[Bytes, Bytes]
     background: Bytes
     is_reference: bool  # whether later shots will have this one among their earlier crops
     changed: int  # cells that differ from the last shot: the scene's pace, whatever the frame rate
+
+    @property
+    def chroma(self) -> tuple[Bytes, Bytes]:
+        """U and V by cell. They are cut on demand, since a shot that is not searched needs none."""
+        return self.source.chroma(self.placement.region, (ROWS, COLUMNS))
 
 
 class Stage:
@@ -113,10 +118,9 @@ class Stage:
                 _kernels.learn_background(self._references[0], self._references[1], self._background)
                 self._references, self._reference_cells = [luma, *self._references[:2]], cells
         self._last_cells, self._recent_change = cells, changed
-        chroma = picture.chroma(self.placement.region, (ROWS, COLUMNS))
         earlier = (self._references[1], self._references[2])
         is_reference = luma is self._references[0]
-        return Shot(self.placement, visible, luma, chroma, earlier, self._background, is_reference, changed)
+        return Shot(self.placement, visible, luma, picture, earlier, self._background, is_reference, changed)
 
     def move_to(self, stance: Stance) -> None:
         """Centre the stage on another stance, taking the references along."""
