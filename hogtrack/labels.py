@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from hogtrack.errors import HogtrackError
-from hogtrack.result import EventName, Handedness, View
+from hogtrack.result import JOINTS, EventName, Handedness, View
 from hogtrack.textfiles import converted, plain_name, read_json
 
 FIX_SUFFIX = ".fix.json"
@@ -24,6 +24,10 @@ class Fix(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields
     hands: Mark | None = None
     club: Mark | None = None
     joints: dict[str, Position] = {}
+
+    def __post_init__(self) -> None:
+        if unknown := self.joints.keys() - set(JOINTS):
+            raise ValueError(f"no joint is called {min(unknown)!r}")
 
 
 class Labels(msgspec.Struct, kw_only=True, omit_defaults=True):

@@ -132,3 +132,10 @@ def test_fix_file_needs_only_points(tmp_path):
 def test_bad_fix_files(tmp_path, text, message):
     with pytest.raises(HogtrackError, match=f"IMG 7.fix.json: .*{message}"):
         labels_from(tmp_path, text)
+
+
+def test_a_misspelt_joint_is_named(tmp_path):
+    file = tmp_path / "swing.json"
+    file.write_text('{"points": {"3": {"joints": {"Left Knee": [1, 2], "left_elbwo": [3, 4]}}}}')
+    with pytest.raises(HogtrackError, match=r"frame 3.*left_elbwo"):
+        read_labels(file)

@@ -36,6 +36,7 @@ def assert_works(python, folder):
     assert "(a tour swing)" in hogtrack("compare", "out/swing")
     assert "1 swing in 1 clip" in hogtrack("report", "out")
     assert (folder / "out/report/swing.js").is_file()
+    assert "ending a swing" in hogtrack("bench", "--rounds", "1")
 
 
 def test_a_wheel_from_the_sdist(builder, tmp_path):
