@@ -19,7 +19,7 @@ from hogtrack.picture import as_picture
 from hogtrack.result import EVENTS, JOINTS, Video
 from hogtrack.swings import watch
 from hogtrack.tracking.candidates import Candidates
-from hogtrack.tracking.path import Path, trace
+from hogtrack.tracking.path import HANDS_SEARCH, Path, trace
 from hogtrack.trees import Window
 
 LABELS = read_labels(SAMPLE_LABELS)
@@ -175,6 +175,15 @@ def test_a_fix_draws_its_neighbours_onto_another_path():
         path, everywhere = Path(), Window(0, 0, 104, 100)
         steps = [path.advance(1 / 30, 20, everywhere, each) for each in [twins] * 4 + [middle] + [twins] * 4]
         assert (trace(steps)[:, 1, 0] == x).all()
+
+
+def test_the_whole_window_is_searched_now_and_then_however_the_path_coasts():
+    path, everywhere, whole = Path(), Window(0, 0, 104, 100), 0
+    sure = Candidates(np.float32([[50, 50, 9]]), np.float32([[50, 75, 9, 0]]))
+    for step in range(49):
+        whole += step % 4 == 1 and path.searches(1 / 30, 5)[0] == HANDS_SEARCH
+        path.advance(1 / 30, 5, everywhere, sure)
+    assert whole == 2
 
 
 def test_live_points_come_at_a_fixed_lag():

@@ -9,7 +9,7 @@ from msgspec.structs import asdict, replace
 from hogtrack.batch.clips import VIDEO_SUFFIXES
 from hogtrack.errors import HogtrackError, naming
 from hogtrack.labels import FIX_SUFFIX, Labels, read_labels
-from hogtrack.result import EVENTS, JOINTS
+from hogtrack.result import EVENTS
 from hogtrack.textfiles import plain_name
 from hogtrack.video import VideoFile
 
@@ -102,8 +102,6 @@ def _misfit(labels: Labels, width: int, height: int, frames: int) -> str | None:
         for mark in (fix.hands, fix.club):
             if isinstance(mark, tuple) and not (0 <= mark[0] <= width and 0 <= mark[1] <= height):
                 return f'frame {number}: {list(mark)} is outside the picture; write "out" for such a point'
-        if unknown := [name for name in fix.joints if name not in JOINTS]:
-            return f"frame {number}: no joint is called {unknown[0]!r}"
     return None
 
 

@@ -27,6 +27,7 @@ _SAME_TOP = 0.3  # a club that turns further from the hands' turn than this was 
 _FOLLOW_THROUGH = 1.5  # the least from impact to the finish
 
 _NEAR_TOP = 0.03  # of the hands' whole fall
+_LIKE_DIP = 0.75  # of the deepest
 _LEAST_CONFIDENCE = 0.1
 
 
@@ -90,7 +91,11 @@ def _downswing(geometry: Geometry, height: Series) -> tuple[float, float]:
     fallen = np.maximum.accumulate(lift.values) - lift.values
     to_rise = np.maximum.accumulate(lift.values[::-1])[::-1] - lift.values
     # The hands also fall when the finish is relaxed, but do not rise again.
-    bottom = int((fallen * (to_rise + _STILL)).argmax())
+    dips = fallen * (to_rise + _STILL)
+    # Of like dips the last is taken, since the head may pass for the hands until the takeaway.
+    deep = np.flatnonzero(dips >= _LIKE_DIP * dips.max())[-1]
+    since = np.flatnonzero(dips[:deep] < _LIKE_DIP / 2 * dips.max()).max(initial=0)
+    bottom = int(since + dips[since : deep + 1].argmax())
     top = np.flatnonzero(fallen[: bottom + 1] <= _NEAR_TOP * fallen[bottom])[-1]
     return float(lift.times[top]), float(lift.times[bottom])
 

@@ -50,7 +50,7 @@ class Path:
 
     def __init__(self) -> None:
         self._beam = _kernels.Beam(HANDS_MOTION, CLUB_MOTION, STRETCH)
-        self._steps = 0
+        self._searches = 0
         self._sure = [False, False]  # of the hands and of the club, on the best path
 
     @property
@@ -60,7 +60,8 @@ class Path:
 
     def searches(self, elapsed: float, changed: int) -> tuple[Search, Search]:
         """How to look for hands and for heads, `elapsed` seconds on, when `changed` cells have changed."""
-        if self._steps % _FULL_SEARCH_EVERY == 0:
+        self._searches += 1
+        if self._searches % _FULL_SEARCH_EVERY == 1:
             return HANDS_SEARCH, HEAD_SEARCH
         boxes = self._beam.windows(elapsed, changed**0.5, _WINDOW_SPREADS, _WINDOW_RIVALS)
         few = _FEWEST_CONTENDERS + changed // _CELLS_A_CONTENDER
@@ -78,7 +79,6 @@ class Path:
         offered = clubs + _INSIDE_BONUS if room > _CLEAR_OF_EDGE else clubs
         links = np.empty((_kernels.BEAM_WIDTH, 3), np.int16)
         count = self._beam.advance(elapsed, changed**0.5, hands, offered, links)
-        self._steps += 1
         self._sure = [
             row >= 0 and rows.item(row, 2) > _SURE_SCORE
             for rows, row in zip(candidates, links[0, 1:].tolist(), strict=True)
