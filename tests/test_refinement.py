@@ -72,10 +72,14 @@ def test_the_ankle_rule_undoes_an_inversion_too_long_for_smoothness_to_tell(dete
     )
 
 
-def test_a_golfer_seen_from_behind_keeps_their_legs(detector):
-    times, poses = swing_at()
-    poses[..., 0] *= -1
-    assert np.array_equal(refine(poses, times, detector, planted=np.ones(len(times), bool)).poses, poses)
+@pytest.mark.parametrize("inverted", [0, 0.2])
+def test_a_golfer_seen_from_behind_keeps_their_legs(detector, inverted):
+    times, clean = swing_at()
+    clean[..., 0] *= -1
+    pairs = np.zeros((len(times), 6), bool)
+    pairs[5 : 5 + round(inverted * len(times)), 3:] = True
+    refined = refine(invert(clean, pairs), times, detector, planted=np.ones(len(times), bool))
+    assert np.array_equal(refined.poses, clean)
 
 
 def test_an_ankle_that_stays_on_the_other_is_removed_only_where_feet_are_planted(detector):

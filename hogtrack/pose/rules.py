@@ -8,7 +8,7 @@ from hogtrack.result import JOINTS
 ANKLES = slice(JOINTS.index("left_ankle"), JOINTS.index("right_ankle") + 1)
 WRISTS = slice(JOINTS.index("left_wrist"), JOINTS.index("right_wrist") + 1)
 _NARROWEST_STANCE = 0.1  # feet nearer than this, as in a chip, tell nothing
-_NEARLY_ALWAYS = 0.9
+_MOSTLY = 2 / 3
 _WIDEST_GRIP = 0.2  # between the wrists
 _FURTHEST_FROM_GRIP = 0.12
 
@@ -21,8 +21,8 @@ def _stance(poses: Floats, planted: Flags) -> tuple[Floats, float]:
     usual = float(np.quantile(np.abs(known), 0.75)) if len(known) else 0.0
     if usual < _NARROWEST_STANCE:
         return widths, np.nan
-    # Ankles that are nearly always the other way round are seen from behind, or named as in a mirror.
-    return widths, -usual if np.mean(known < 0) > _NEARLY_ALWAYS else usual
+    # Ankles that are mostly the other way round are seen from behind, or named as in a mirror.
+    return widths, -usual if np.mean(known < 0) > _MOSTLY else usual
 
 
 def ankle_order(poses: Floats, planted: Flags) -> Ints:
