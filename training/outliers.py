@@ -68,7 +68,7 @@ def _takes(clip: Clip, count: int, rng: np.random.Generator) -> Iterator[Floats]
 def _samples(clean: Floats, weight: float, rng: np.random.Generator) -> Samples:
     clean = clean[distinct_frames(clean)]
     times = np.arange(len(clean), dtype=float)
-    spiked = with_spikes(clean, rng, stretch=rng.choice([1, 1, 1, 1, 2, 3]))
+    spiked = with_spikes(clean, rng, stretch=int(rng.choice([1, 1, 1, 1, 2, 3])))
     errors = np.linalg.norm(spiked - clean, axis=2)
     # A mistake counts for the error that it leaves. Filling cuts corners, so a downswing is dear to remove.
     paths = np.pad(fill_gaps(clean, times), ((1, 1), (0, 0), (0, 0)), "reflect")

@@ -83,7 +83,7 @@ class Take:
 
     def share(self, most: int) -> float:
         """The chance with which to sample each usable frame, so as to get about `most` of them."""
-        return most / max(self.usable.sum(), 1)
+        return most / max(int(self.usable.sum()), 1)
 
     def _choose_frames(self, times: Floats, plan: Plan) -> None:
         rng, events = self.rng, dict(zip(EVENTS, self.clip.events, strict=True))
@@ -129,7 +129,7 @@ class Take:
             high = np.minimum(high, height * scale * rng.uniform((0.25, 0.5), (0.9, 0.9)))
         self._size = tuple((2 * ((high - low) // 2)).astype(int).tolist())
         shake = rng.normal(0, height * scale * 0.0015 * (rng.random() < 0.25), (len(self.frames), 2))
-        drift = cv2.blur(shake, (1, 5)).cumsum(axis=0) * 2 + shake / 2
+        drift = np.cumsum(cv2.blur(shake, (1, 5)), axis=0) * 2 + shake / 2
         shifts = drift - drift.mean(axis=0) - low
         self._warps = [np.array([[1, 0, dx], [0, 1, dy], [0, 0, 1]]) @ warp for dx, dy in shifts]
 

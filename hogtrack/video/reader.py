@@ -2,11 +2,10 @@
 
 import math
 from collections.abc import Iterator
-from fractions import Fraction
 from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import Self
+from typing import Protocol, Self
 
 import av
 from av import VideoFrame
@@ -164,7 +163,16 @@ class VideoFile:
         return frames
 
 
-def _in_seconds(ticks: int, tick: Fraction | int) -> float:
+class _Ratio(Protocol):
+    """PyAV 18 gives a Fraction, and 19 a type of its own."""
+
+    @property
+    def numerator(self) -> int: ...
+    @property
+    def denominator(self) -> int: ...
+
+
+def _in_seconds(ticks: int, tick: _Ratio) -> float:
     return ticks * tick.numerator / tick.denominator  # as exact as a Fraction, and far quicker
 
 
