@@ -18,7 +18,7 @@ _DECODE = """
 import av, sys
 for path in sys.argv[1:]:
     with av.open(path) as container:
-        container.streams.video[0].thread_count = 1
+        container.streams.video[0].codec_context.thread_count = 1
         for frame in container.decode(video=0):
             pass
 """

@@ -56,7 +56,8 @@ def test_the_sample_matches_its_labels() -> None:
     sample = json.loads((SAMPLES / "swing.json").read_text())
     with av.open(str(SAMPLES / "swing.mp4")) as video:
         stream = video.streams.video[0]
-        assert (stream.width, stream.height) == (sample["width"], sample["height"])
+        codec = stream.codec_context
+        assert (codec.width, codec.height) == (sample["width"], sample["height"])
         assert stream.frames == sample["frames"] == len(sample["points"])
     events = [frame for frame in sample["events"].values() if frame is not None]
     assert len(events) == 7 and events == sorted(set(events))

@@ -60,13 +60,14 @@ def encode(
     with av.open(f"file:{path}", "w", options=muxer) as container:
         finish = first(container) if first else None
         stream = container.add_stream(codec, 30, dict(_QUICK.get(codec, {})))
-        stream.height, stream.width = images[0].shape[:2]
-        stream.pix_fmt = pix_fmt
-        stream.bit_rate = 0 if codec in _QUICK else 4_000_000
+        context = stream.codec_context
+        context.height, context.width = images[0].shape[:2]
+        context.pix_fmt = pix_fmt
+        context.bit_rate = 0 if codec in _QUICK else 4_000_000
         if times is not None:
-            stream.codec_context.time_base = _TICK
+            context.time_base = _TICK
         for name, value in tags.items():
-            setattr(stream, name, value)
+            setattr(context, name, value)
         if prepare:
             prepare(stream)
         if finish:

@@ -22,8 +22,9 @@ def write_clip(options: Options, video: Path, labels: Path, split: str = "val") 
         path.parent.mkdir(parents=True, exist_ok=True)
     with av.open(str(video), "w", format="mp4", options={"movflags": "+faststart"}) as container:
         stream = container.add_stream("libx264", rate=options.fps, options=ENCODER)
-        stream.width, stream.height = options.size
-        stream.pix_fmt = "yuv420p"
+        codec = stream.codec_context
+        codec.width, codec.height = options.size
+        codec.pix_fmt = "yuv420p"
         for picture in clip.frames():
             container.mux(stream.encode(av.VideoFrame.from_ndarray(picture, format="rgb24")))
         container.mux(stream.encode())
