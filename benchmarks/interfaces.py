@@ -172,7 +172,9 @@ def _images(source: Path, wanted: Input) -> Iterator[np.ndarray]:
 def _encode(source: Path, wanted: Input, path: Path) -> None:
     """H.264, or 10-bit HEVC tagged as HLG, at about the bit rate of a phone."""
     with av.open(path, "w", "mp4") as container:
-        options = {"preset": "superfast", "g": str(RATE), "x265-params": "log-level=none"}
+        options = {"preset": "superfast", "g": str(RATE)}
+        if wanted.hdr:
+            options["x265-params"] = "log-level=none"
         stream = container.add_stream("libx265" if wanted.hdr else "libx264", RATE, options)
         codec = stream.codec_context
         codec.width, codec.height = wanted.size
