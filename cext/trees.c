@@ -1,7 +1,7 @@
 /* Boosted trees. Neighbouring positions have neighbouring features, so one load feeds a node for a
  * whole vector of positions, with no branch. Once few positions are left, each walks the trees alone. */
 
-enum { WORTH_A_VECTOR = LANES == 64 ? 6 : 4 };
+enum { WORTH_A_VECTOR = 4 };
 
 INLINE Bytes repeated(uint32_t four) { return (Bytes)((Quads){0} + four); }
 
