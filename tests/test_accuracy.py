@@ -47,11 +47,11 @@ def test_clips(tmp_path):
         hands_recall=91,
         hands_precision=93,
         hands_seen=88,
-        club_recall=85,
+        club_recall=86,
         club_precision=95,
         club_seen=81,
-        club_recall_downswing=82,
-        club_absent=81,
+        club_recall_downswing=85,
+        club_absent=85,
         joints=83,
         joints_arms=79,
         pce6=91,
@@ -63,7 +63,7 @@ def test_golfdb_events(tmp_path):
 
 
 def test_the_papers_method_beats_csrt(tmp_path):
-    assert not shortfalls(figures(tmp_path, "clips", "--method", "paper"), hands_recall=39, club_recall=26)
+    assert not shortfalls(figures(tmp_path, "clips", "--method", "paper"), hands_recall=42, club_recall=29)
 
 
 def awkward(name, **settings):
