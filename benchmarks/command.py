@@ -11,17 +11,9 @@ import typer
 
 from benchmarks.footage import read_footage
 from benchmarks.swings import SAMPLE
-from benchmarks.timing import with_spread
+from benchmarks.timing import DECODE, with_spread
 
 HOGTRACK = Path(sys.executable).with_name("hogtrack")
-_DECODE = """
-import av, sys
-for path in sys.argv[1:]:
-    with av.open(path) as container:
-        container.streams.video[0].codec_context.thread_count = 1
-        for frame in container.decode(video=0):
-            pass
-"""
 
 
 def seconds(command: list) -> float:
@@ -45,7 +37,7 @@ def main(corpus: Path | None = None, rounds: int = 3) -> None:
         videos = [clip.video for clip in clips if min(clip.labels.width, clip.labels.height) >= 720]
     with tempfile.TemporaryDirectory() as out:
         track = [HOGTRACK, "track", *videos, "--data-only", "--jobs", "1", "--redo", "--out", out]
-        race(f"{len(videos)} clips against decoding", track, [sys.executable, "-c", _DECODE, *videos], rounds)
+        race(f"{len(videos)} clips against decoding", track, [sys.executable, "-c", DECODE, *videos], rounds)
 
 
 if __name__ == "__main__":

@@ -24,7 +24,7 @@ import typer
 from av.video.reformatter import ColorTrc
 
 import hogtrack
-from benchmarks.timing import processor
+from benchmarks.timing import DECODE, processor
 from hogtrack.atomic import replacing
 
 RATE, LAP_SECONDS = 30, 15  # a long input has one swing in each lap
@@ -50,15 +50,7 @@ QUICK = ("160 px", "1080p")
 CACHE = platformdirs.user_cache_path("hogtrack") / "benchmark"
 
 _COMMAND = "from hogtrack.cli import app; app()"
-_DECODE = """
-import av, sys, time
-started = time.process_time()
-with av.open(sys.argv[1]) as container:
-    container.streams.video[0].codec_context.thread_count = 1
-    for frame in container.decode(video=0):
-        pass
-print("seconds", time.process_time() - started) if sys.argv[2:] else None
-"""
+_TIMED_DECODE = DECODE + 'print("seconds", time.process_time() - started)'
 _ANALYZE = """
 import sys, time
 from hogtrack import analyze
@@ -95,7 +87,7 @@ def features(video: Path, short: bool) -> dict[str, list[str | Path] | None]:
     track: list[str | Path] = [_COMMAND, "track", "--redo", "--jobs", "1", video]
     compare: list[str | Path] = [_COMMAND, "compare", f"hogtrack-out/{video.stem}"]
     return {
-        "Decoding alone": [_DECODE, video],
+        "Decoding alone": [DECODE, video],
         "`track --data-only`": [*track, "--data-only"],
         "`track --data-only`, two copies": [*track, "copy.mp4", "--data-only", "--out=2"] if short else None,
         "`track`, with stills": track,
@@ -103,7 +95,7 @@ def features(video: Path, short: bool) -> dict[str, list[str | Path] | None]:
         "`compare`": compare,
         "`compare --swing 1 --video`": [*compare, "--swing", "1", "--video"],
         "`report`": [_COMMAND, "report", "hogtrack-out", "--jobs", "1"],
-        "Decoding, without start-up": [_DECODE, video, "call"],
+        "Decoding, without start-up": [_TIMED_DECODE, video],
         "`analyze`, without start-up": [_ANALYZE, video],
         "`push` of YUV, without start-up": [_PUSH, video, "yuv420p", "i420"],
         "`push` of BGR, without start-up": [_PUSH, video, "bgr24", "bgr"],

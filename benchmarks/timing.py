@@ -16,6 +16,16 @@ from hogtrack.arrays import Floats
 Name = TypeVar("Name", bound=Hashable)
 
 _SHORTEST_TURN = 0.03  # seconds; a quicker job is called several times in a turn
+# The yardstick, for `python -c`: it decodes the videos that it is given on one thread.
+DECODE = """
+import av, sys, time
+started = time.process_time()
+for path in sys.argv[1:]:
+    with av.open(path) as container:
+        container.streams.video[0].codec_context.thread_count = 1
+        for frame in container.decode(video=0):
+            pass
+"""
 
 
 def use_one_core() -> None:
